@@ -1,0 +1,1 @@
+//! Precedent's client for OpenAI-compatible language models.

@@ -1,0 +1,1 @@
+//! Precedent's embedding, ranking and storage.

@@ -1,0 +1,1 @@
+//! Precedent's HTTP API, pages, hooks and MCP server.
