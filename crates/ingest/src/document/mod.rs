@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use precedent_core::Incident;
+use jiff::Timestamp;
+use precedent_core::{Attempt, Incident};
 
 /// Why a document is no incident.
 #[derive(Debug, thiserror::Error)]
@@ -21,4 +22,35 @@ pub fn read(source: &str, text: &str) -> Result<Incident, NoIncident> {
         text: Some(text.to_owned()),
         ..Incident::default()
     })
+}
+
+/// One note on an incident: a status update, a comment, a description.
+#[derive(Debug, Clone, Copy)]
+pub struct Update<'a> {
+    pub at: Option<Timestamp>,
+    pub text: &'a str,
+}
+
+/// What some prose says about why an incident happened and what was done about it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Findings {
+    pub root_cause: Option<String>,
+    pub category: Option<String>,
+    /// In time order.
+    pub attempts: Vec<Attempt>,
+}
+
+/// Reads free text, such as a ticket's description or its resolution notes.
+pub fn read_notes(text: &str) -> Findings {
+    read_updates(&[Update { at: None, text }])
+}
+
+/// Reads the updates of one incident, oldest first.
+pub fn read_updates(_updates: &[Update<'_>]) -> Findings {
+    Findings::default()
+}
+
+/// The category of a root cause, where its words point to one.
+pub fn category_of(_cause: &str) -> Option<&'static str> {
+    None
 }
