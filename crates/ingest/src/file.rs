@@ -2,11 +2,15 @@
 
 use precedent_core::Incident;
 
-use crate::document;
+use crate::date::DateOrder;
+use crate::{document, records};
 
 /// How to read what a file leaves open.
 #[derive(Debug, Clone, Default)]
-pub struct Options {}
+pub struct Options {
+    /// How to read 03/04/2026 when the file's other dates do not tell.
+    pub date_order: Option<DateOrder>,
+}
 
 /// Everything that one file gave.
 #[derive(Debug, Default)]
@@ -30,23 +34,13 @@ pub fn is_readable(name: &str) -> bool {
 }
 
 /// Reads the file called `source`, which becomes the source of incidents that name none.
-pub fn read(source: &str, bytes: &[u8], _options: &Options) -> Reading {
-    let text = String::from_utf8_lossy(bytes);
-    let mut reading = Reading::default();
+pub fn read(source: &str, bytes: &[u8], options: &Options) -> Reading {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if source.ends_with(".jsonl") {
-        for (index, line) in text.lines().enumerate() {
-            match serde_json::from_str(line) {
-                Ok(incident) => reading.incidents.push(incident),
-                Err(error) => reading
-                    .problems
-                    .push(Problem { line: Some(index + 1), cause: error.to_string() }),
-            }
-        }
-    } else {
-        match document::read(source, &text) {
-            Ok(incident) => reading.incidents.push(incident),
-            Err(reason) => reading.skipped = Some(reason.to_string()),
-        }
+        return records::read_json_lines(source, &text, options);
     }
-    reading
+    match document::read(source, &text) {
+        Ok(incident) => Reading { incidents: vec![incident], ..Reading::default() },
+        Err(reason) => Reading { skipped: Some(reason.to_string()), ..Reading::default() },
+    }
 }

@@ -1,8 +1,10 @@
 //! Reads documents, exports, alerts and logs into Precedent's records.
 
+pub mod date;
 pub mod document;
 mod file;
 mod log;
+mod records;
 
 pub use file::{Options, Problem, Reading, is_readable, read};
 pub use log::condense;
