@@ -1,5 +1,6 @@
 //! Reads documents, exports, alerts and logs into Precedent's records.
 
+mod convert;
 pub mod date;
 pub mod document;
 mod file;
@@ -8,3 +9,4 @@ mod records;
 
 pub use file::{Options, Problem, Reading, is_readable, read};
 pub use log::condense;
+pub use records::{BadMapping, Mapping};

@@ -26,8 +26,10 @@ pub fn incident(mut record: Record, order: Option<DateOrder>) -> Result<Incident
             _ => {}
         }
     }
-    let incident: Incident = serde_path_to_error::deserialize(Value::Object(record))
-        .map_err(|error| RecordError::field(error.path(), error.inner()))?;
+    let incident: Incident =
+        serde_path_to_error::deserialize(Value::Object(record)).map_err(|error| {
+            RecordError::Field { field: error.path().to_string(), cause: error.inner().to_string() }
+        })?;
     if incident.title.is_none() && incident.symptoms.is_none() {
         return Err(RecordError::NoComplaint);
     }

@@ -1,0 +1,212 @@
+//! The text of a PDF. Headings are told by their size, and paragraphs by the gaps between lines.
+
+use std::cell::Cell;
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::panic::{self, UnwindSafe};
+use std::sync::Once;
+
+use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
+
+use super::{ConvertError, heading, one_line, pdf_limits};
+
+// Distances are in multiples of the font's size.
+const WORD_GAP: f64 = 0.12;
+const LINE_GAP: f64 = 0.5;
+const PARAGRAPH_GAP: f64 = 1.55;
+const HEADING_SIZE: f64 = 1.12;
+
+const BULLETS: [char; 6] = ['•', '●', '○', '◦', '▪', '\u{f0b7}'];
+const LIGATURES: [(char, &str); 5] =
+    [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
+
+pub fn to_markdown(bytes: &[u8]) -> Result<String, ConvertError> {
+    let lines = without_panic(|| read_lines(bytes))?;
+    if !lines.iter().any(|line| line.text.contains(char::is_alphabetic)) {
+        return Err(ConvertError::Scanned);
+    }
+    Ok(lay_out(&lines))
+}
+
+pub(super) fn corrupt(cause: impl Display) -> ConvertError {
+    ConvertError::corrupt("PDF", cause)
+}
+
+/// The library panics on much that is malformed. That becomes an error, and prints nothing.
+fn without_panic<T>(
+    read: impl FnOnce() -> Result<T, ConvertError> + UnwindSafe,
+) -> Result<T, ConvertError> {
+    thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let report = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| {
+            if !IS_READING.get() {
+                report(panic);
+            }
+        }));
+    });
+    IS_READING.set(true);
+    let result = panic::catch_unwind(read);
+    IS_READING.set(false);
+    result.unwrap_or_else(|_| Err(corrupt("a page or font is damaged, or of an unknown kind")))
+}
+
+fn read_lines(bytes: &[u8]) -> Result<Vec<Line>, ConvertError> {
+    pdf_limits::check_packed(bytes)?;
+    let mut document = Document::load_mem(bytes).map_err(corrupt)?;
+    if document.is_encrypted() {
+        document.decrypt("").map_err(|_| ConvertError::Locked)?;
+    }
+    pdf_limits::prepare(&mut document)?;
+    let mut pages = Pages::default();
+    pdf_extract::output_doc(&document, &mut pages).map_err(corrupt)?;
+    Ok(pages.lines)
+}
+
+struct Line {
+    text: String,
+    size: f64,
+    y: f64,
+    end_x: f64,
+}
+
+#[derive(Default)]
+struct Pages {
+    lines: Vec<Line>,
+}
+
+impl OutputDev for Pages {
+    fn output_character(
+        &mut self,
+        at: &Transform,
+        width: f64,
+        _spacing: f64,
+        font_size: f64,
+        character: &str,
+    ) -> Result<(), OutputError> {
+        let size = font_size * (at.m11 * at.m22 - at.m12 * at.m21).abs().sqrt();
+        let (x, y) = (at.m31, at.m32);
+        let end_x = x + width * size;
+        match self.lines.last_mut().filter(|line| (line.y - y).abs() < size * LINE_GAP) {
+            Some(line) => {
+                if x > line.end_x + size * WORD_GAP {
+                    line.text.push(' ');
+                }
+                line.text.push_str(character);
+                (line.size, line.end_x) = (line.size.min(size), end_x);
+            }
+            None => self.lines.push(Line { text: character.to_owned(), size, y, end_x }),
+        }
+        Ok(())
+    }
+
+    fn begin_page(
+        &mut self,
+        _: u32,
+        _: &MediaBox,
+        _: Option<(f64, f64, f64, f64)>,
+    ) -> Result<(), OutputError> {
+        Ok(())
+    }
+
+    fn end_page(&mut self) -> Result<(), OutputError> {
+        Ok(())
+    }
+
+    fn begin_word(&mut self) -> Result<(), OutputError> {
+        Ok(())
+    }
+
+    fn end_word(&mut self) -> Result<(), OutputError> {
+        Ok(())
+    }
+
+    fn end_line(&mut self) -> Result<(), OutputError> {
+        Ok(())
+    }
+}
+
+fn lay_out(lines: &[Line]) -> String {
+    let body_size = commonest_size(lines);
+    let largest = lines.iter().map(|line| line.size).fold(0.0, f64::max);
+    let is_same_block = |above: &Line, below: &Line| {
+        (0.0..below.size * PARAGRAPH_GAP).contains(&(above.y - below.y))
+            && (above.size - below.size).abs() < 1.0
+    };
+    let blocks = lines.chunk_by(is_same_block).map(|block| {
+        let text = block.iter().map(|line| tidy(&line.text)).collect::<Vec<_>>().join("\n");
+        match block[0].size {
+            size if size < body_size * HEADING_SIZE || text.trim().is_empty() => text,
+            size => heading(if size < largest { 2 } else { 1 }, &text),
+        }
+    });
+    blocks.collect::<Vec<_>>().join("\n\n")
+}
+
+fn commonest_size(lines: &[Line]) -> f64 {
+    let mut letters = BTreeMap::<u16, usize>::new();
+    for line in lines {
+        *letters.entry(line.size.round() as u16).or_default() += line.text.len();
+    }
+    letters.into_iter().max_by_key(|(_, count)| *count).map_or(0.0, |(size, _)| size.into())
+}
+
+fn tidy(line: &str) -> String {
+    let spelled =
+        |line: String, (ligature, letters): &(char, &str)| line.replace(*ligature, letters);
+    let line = LIGATURES.iter().fold(one_line(line), spelled);
+    match line.strip_prefix(BULLETS) {
+        Some(item) => format!("- {}", item.trim_start()),
+        None => line,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use pdf_extract::{Stream, dictionary};
+
+    use super::super::MAX_UNPACKED_BYTES;
+    use super::*;
+
+    /// One page, which may draw itself again as the form `/Self`.
+    fn pdf(content: &str) -> Vec<u8> {
+        let mut document = Document::with_version("1.5");
+        let pages = document.new_object_id();
+        let content = document.add_object(Stream::new(dictionary! {}, content.into()));
+        let font = dictionary! {"Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica"};
+        let page = document.add_object(dictionary! {
+            "Type" => "Page", "Parent" => pages, "Contents" => content,
+            "MediaBox" => vec![0.into(), 0.into(), 600.into(), 800.into()],
+            "Resources" => dictionary! {
+                "Font" => dictionary! {"F" => font}, "XObject" => dictionary! {"Self" => content},
+            },
+        });
+        let kids = dictionary! {"Type" => "Pages", "Kids" => vec![page.into()], "Count" => 1};
+        document.set_object(pages, kids);
+        let catalog = document.add_object(dictionary! {"Type" => "Catalog", "Pages" => pages});
+        document.trailer.set("Root", catalog);
+        document.compress();
+        let mut bytes = Vec::new();
+        document.save_to(&mut bytes).unwrap();
+        bytes
+    }
+
+    #[test]
+    fn larger_text_becomes_headings() {
+        let page = "BT /F 20 Tf 50 700 Td (Queue outage) Tj /F 14 Tf 0 -40 Td (Summary) Tj \
+            /F 10 Tf 0 -20 Td (Jobs stopped for) Tj 0 -12 Td (an hour.) Tj ET";
+        let expected = "# Queue outage\n\n## Summary\n\nJobs stopped for\nan hour.";
+        assert_eq!(to_markdown(&pdf(page)).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_read_is_an_error() {
+        assert_eq!(to_markdown(&pdf("0 0 9 9 re f")), Err(ConvertError::Scanned));
+        assert_eq!(to_markdown(&pdf("/Self Do")), Err(ConvertError::TooDeep));
+        let no_font = to_markdown(&pdf("BT /Missing 9 Tf (a) Tj ET"));
+        assert!(matches!(no_font, Err(ConvertError::Corrupt { .. })));
+        let bomb = pdf(&" ".repeat(MAX_UNPACKED_BYTES + 1));
+        assert_eq!(to_markdown(&bomb), Err(ConvertError::UnpacksTooLarge));
+    }
+}
