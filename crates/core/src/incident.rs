@@ -1,12 +1,14 @@
 //! The record of one incident: a line of `export`, and the unit that is stored.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::str::FromStr;
 
 use jiff::Timestamp;
+use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::Attempt;
+use crate::{Attempt, Override};
 
 /// What could change whether a fix works: versions, topology, a config hash.
 pub type Environment = BTreeMap<String, String>;
@@ -57,6 +59,9 @@ pub struct Incident {
     /// Readings that a person rejected, kept so that no import brings them back.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub dismissed: Vec<Attempt>,
+    /// Warnings that a person set aside during this incident.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub overrides: Vec<Override>,
 }
 
 impl Incident {
@@ -82,6 +87,14 @@ pub enum Status {
     Open,
     #[default]
     Resolved,
+}
+
+impl FromStr for Status {
+    type Err = serde::de::value::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        Self::deserialize(text.to_lowercase().into_deserializer())
+    }
 }
 
 impl Status {

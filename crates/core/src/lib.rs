@@ -4,12 +4,24 @@
 
 pub mod action;
 pub mod attempt;
+pub mod bank;
+pub mod brief;
+pub mod case;
 pub mod digest;
+pub mod gate;
 pub mod incident;
 pub mod redact;
+pub mod reimport;
+pub mod sanitize;
+pub mod situation;
 
 pub use attempt::{Attempt, Outcome, Reporter};
+pub use bank::BankName;
+pub use brief::{Brief, Confidence};
+pub use case::{Case, Precedent, Recollection};
+pub use gate::{Cleared, Finding, Override, Verdict};
 pub use incident::{Environment, Field, Incident, Status};
+pub use situation::Situation;
 
 /// The largest document or query that is accepted, in bytes.
 pub const MAX_TEXT_BYTES: usize = 16 * 1024 * 1024;

@@ -1,0 +1,154 @@
+//! The answer to "what is wrong, and what should we do?": one object for every interface.
+
+mod causes;
+
+use jiff::Timestamp;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub use causes::{Cause, CauseEvidence};
+
+use crate::{Cleared, Finding, Precedent, Recollection, Situation, Verdict};
+
+/// Every match is evidence. This many are also listed.
+const MAX_LISTED_PRECEDENTS: usize = 10;
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Brief {
+    pub confidence: Confidence,
+    /// What not to do.
+    pub avoid: Vec<Finding>,
+    /// What has worked, but needs a check before it is used again.
+    pub inspect: Vec<Cleared>,
+    /// What worked.
+    #[serde(rename = "use")]
+    pub usable: Vec<Cleared>,
+    pub next: Option<Step>,
+    pub causes: Vec<Cause>,
+    pub precedents: Vec<Hit>,
+}
+
+impl Brief {
+    pub(crate) fn assemble(
+        findings: Vec<Finding>,
+        situation: &Situation,
+        recollection: &Recollection,
+    ) -> Self {
+        let matches = &recollection.matches;
+        let mut brief = Self {
+            confidence: recollection.confidence,
+            avoid: Vec::new(),
+            inspect: Vec::new(),
+            usable: Vec::new(),
+            next: None,
+            causes: causes::likely(situation, matches),
+            precedents: matches.iter().take(MAX_LISTED_PRECEDENTS).map(Hit::from).collect(),
+        };
+        for finding in findings {
+            match finding.clear() {
+                Err(warning) => brief.avoid.push(*warning),
+                Ok(action) if action.verdict() == Verdict::Use => brief.usable.push(action),
+                Ok(action) => brief.inspect.push(action),
+            }
+        }
+        // An override permits an action. It does not make a failure worth recommending.
+        let first = brief.candidates().find(|action| !action.is_overridden());
+        brief.next = first.map(|action| Step::new(action, action.reason()));
+        brief
+    }
+
+    /// The actions with evidence that the gate allows, those that need no check first.
+    pub fn candidates(&self) -> impl Iterator<Item = &Cleared> {
+        self.usable.iter().chain(&self.inspect)
+    }
+}
+
+/// How sure it is that the first precedent is this failure again.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Confidence {
+    /// There is no precedent.
+    #[default]
+    None,
+    Low,
+    Medium,
+    High,
+}
+
+impl Confidence {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::None => "none",
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+        }
+    }
+
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::None => "No precedent: nothing in memory looks like this.",
+            Self::Low => "A loose match (low confidence): treat these as leads.",
+            Self::Medium => "This resembles a past incident (medium confidence).",
+            Self::High => "This has happened before (high confidence).",
+        }
+    }
+}
+
+/// What to do next. It can only be made from an action that the gate cleared.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Step {
+    action: String,
+    reason: String,
+    /// It is something to check, not yet something to do.
+    check_first: bool,
+}
+
+impl Step {
+    pub fn new(action: &Cleared, reason: &str) -> Self {
+        Self {
+            action: action.action().to_owned(),
+            reason: reason.to_owned(),
+            check_first: action.verdict() != Verdict::Use,
+        }
+    }
+
+    pub fn action(&self) -> &str {
+        &self.action
+    }
+
+    pub fn reason(&self) -> &str {
+        &self.reason
+    }
+
+    pub fn is_check_first(&self) -> bool {
+        self.check_first
+    }
+}
+
+/// An incident as it is listed in a brief or a search.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Hit {
+    pub id: String,
+    pub title: String,
+    pub score: f64,
+    #[schema(value_type = Option<String>, format = DateTime)]
+    pub started_at: Option<Timestamp>,
+    pub service: Option<String>,
+    pub source: Option<String>,
+    pub borrowed: bool,
+}
+
+impl From<&Precedent> for Hit {
+    fn from(Precedent { incident, score }: &Precedent) -> Self {
+        Self {
+            id: incident.id.clone(),
+            title: incident.headline(),
+            score: (f64::from(*score) * 1000.0).round() / 1000.0,
+            started_at: incident.started_at,
+            service: incident.service.clone(),
+            source: incident.source.clone(),
+            borrowed: incident.borrowed,
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Today's situation beside what memory recalled: gathers each action's evidence for the gate.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use crate::action::{Action, Scene, Vocabulary};
+use crate::gate::{self, Evidence};
+use crate::{Brief, Confidence, Finding, Incident, Outcome, Situation, Verdict};
+
+/// A past incident, and how well it matches today's, from 0 to 1.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Precedent {
+    pub incident: Incident,
+    pub score: f32,
+}
+
+/// What memory recalled for a situation.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Recollection {
+    pub confidence: Confidence,
+    /// Every incident whose symptoms match, best first. It is never cut to a top few.
+    pub matches: Vec<Precedent>,
+}
+
+pub struct Case<'a> {
+    pub situation: &'a Situation,
+    /// The incident being worked on, whose own attempts and overrides count too.
+    pub incident: Option<&'a Incident>,
+    pub recollection: &'a Recollection,
+    pub vocabulary: &'a Vocabulary,
+    /// The cosine of two texts' embeddings.
+    pub closeness: &'a dyn Fn(&str, &str) -> f32,
+    pub now: Timestamp,
+}
+
+/// One way that an action was worded, and every attempt in those words.
+struct Wording<'a> {
+    text: &'a str,
+    action: Action,
+    attempts: Vec<(&'a Incident, usize)>,
+}
+
+impl Wording<'_> {
+    fn has_failed(&self) -> bool {
+        self.attempts.iter().any(|(incident, at)| incident.attempts[*at].outcome.is_bad())
+    }
+}
+
+impl<'a> Case<'a> {
+    pub fn check(&self, action: &str) -> Finding {
+        let wordings = self.wordings();
+        let parsed = self.vocabulary.parse(action);
+        self.judge(action, &parsed, &self.repeated_by(&parsed, &wordings))
+    }
+
+    pub fn brief(&self) -> Brief {
+        Brief::assemble(self.findings(), self.situation, self.recollection)
+    }
+
+    /// One finding for each distinct action on record, the best match's first.
+    ///
+    /// Sameness is not transitive, so each is judged exactly as [`Self::check`] would judge it.
+    /// Failures get to name a group first, so that a success cannot hide one.
+    fn findings(&self) -> Vec<Finding> {
+        let wordings = self.wordings();
+        let mut waiting: Vec<_> = wordings.iter().enumerate().collect();
+        waiting.sort_by_key(|(_, wording)| !wording.has_failed());
+        let mut covered = std::collections::HashSet::new();
+        let mut findings = Vec::new();
+        for (rank, wording) in waiting {
+            if !covered.contains(wording.text) {
+                let same = self.repeated_by(&wording.action, &wordings);
+                covered.extend(same.iter().map(|other| other.text));
+                findings.push((rank, self.judge(wording.text, &wording.action, &same)));
+            }
+        }
+        findings.retain(|(_, finding)| finding.verdict() != Verdict::Unknown);
+        findings.sort_by_key(|(rank, _)| *rank);
+        findings.into_iter().map(|(_, finding)| finding).collect()
+    }
+
+    /// Each wording is parsed once, however many look-alike incidents share it.
+    fn wordings(&self) -> Vec<Wording<'a>> {
+        let precedents = self.recollection.matches.iter().map(|precedent| &precedent.incident);
+        let mut wordings: Vec<Wording<'a>> = Vec::new();
+        let mut places = HashMap::new();
+        for incident in self.incident.into_iter().chain(precedents) {
+            // The last thing tried in an incident is usually the one that mattered.
+            for (position, attempt) in incident.attempts.iter().enumerate().rev() {
+                if attempt.outcome == Outcome::Unknown {
+                    continue;
+                }
+                let text = attempt.action.as_str();
+                let place = *places.entry(text).or_insert_with(|| {
+                    let action = self.vocabulary.parse(text);
+                    wordings.push(Wording { text, action, attempts: Vec::new() });
+                    wordings.len() - 1
+                });
+                wordings[place].attempts.push((incident, position));
+            }
+        }
+        wordings
+    }
+
+    fn repeated_by<'w>(&self, action: &Action, all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
+        let scene = self.scene();
+        all.iter().filter(|wording| action.repeats(&wording.action, &scene)).collect()
+    }
+
+    fn judge(&self, text: &str, action: &Action, same: &[&Wording<'a>]) -> Finding {
+        let evidence = same
+            .iter()
+            .flat_map(|wording| &wording.attempts)
+            .map(|(incident, position)| Evidence::new(incident, *position))
+            .collect();
+        let scene = self.scene();
+        let overrides: Vec<_> = self
+            .incident
+            .iter()
+            .flat_map(|incident| &incident.overrides)
+            .filter(|lifted| action.repeats(&self.vocabulary.parse(&lifted.action), &scene))
+            .collect();
+        gate::judge(text, evidence, &overrides, self.situation, self.now)
+    }
+
+    fn scene(&self) -> Scene<'a> {
+        Scene {
+            symptoms: &self.situation.symptoms,
+            service: self.situation.service.as_deref(),
+            closeness: self.closeness,
+        }
+    }
+}

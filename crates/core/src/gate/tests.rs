@@ -1,0 +1,185 @@
+use jiff::{SignedDuration, Timestamp};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Evidence, Finding, Override, Verdict, judge};
+use crate::Outcome::{Failed, Helped, Unknown, Worked, Worsened};
+use crate::action::Vocabulary;
+use crate::{
+    Attempt, Case, Confidence, Incident, Outcome, Precedent, Recollection, Reporter, Situation,
+};
+
+const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
+const ACTIONS: [&str; 3] = ["restart the broker", "roll back the release", "flush the cache"];
+
+fn days_ago(days: i64) -> Timestamp {
+    NOW - SignedDuration::from_hours(24 * days)
+}
+
+fn past(days: i64, outcome: Outcome) -> Incident {
+    Incident {
+        id: format!("d{days}"),
+        started_at: Some(days_ago(days)),
+        attempts: vec![Attempt::new(ACTIONS[0], outcome)],
+        ..Incident::default()
+    }
+}
+
+fn reported(by: Reporter, mut incident: Incident) -> Incident {
+    incident.attempts[0].reported_by = by;
+    incident
+}
+
+fn borrowed(incident: Incident) -> Incident {
+    Incident { borrowed: true, ..incident }
+}
+
+fn undated(incident: Incident) -> Incident {
+    Incident { started_at: None, ..incident }
+}
+
+fn on_kafka(version: &str, incident: Incident) -> Incident {
+    Incident { environment: [("kafka".into(), version.into())].into(), ..incident }
+}
+
+fn today() -> Situation {
+    Situation {
+        service: Some("events".into()),
+        environment: [("kafka".into(), "4".into())].into(),
+        ..Situation::new("consumers lag")
+    }
+}
+
+fn finding(history: &[Incident], overrides: &[&Override]) -> Finding {
+    let evidence = history
+        .iter()
+        .flat_map(|incident| (0..incident.attempts.len()).map(|at| Evidence::new(incident, at)))
+        .collect();
+    judge(ACTIONS[0], evidence, overrides, &today(), NOW)
+}
+
+#[test]
+fn each_row_of_the_table_decides() {
+    use Reporter::{Agent, Document};
+    use Verdict::{Avoid, Inspect, Use};
+    let elsewhere = Incident { service: Some("mail".into()), ..past(1, Worked) };
+    let rows = [
+        (vec![past(1, Unknown)], Verdict::Unknown),
+        (vec![past(9, Worked), on_kafka("2", past(1, Worsened))], Avoid),
+        (vec![undated(past(9, Failed)), past(1, Worked)], Avoid),
+        (vec![past(9, Failed), undated(past(1, Worked))], Avoid),
+        (vec![past(9, Failed), reported(Document, past(1, Worked))], Avoid),
+        (vec![reported(Document, past(9, Failed)), reported(Agent, past(1, Worked))], Avoid),
+        (vec![borrowed(past(9, Failed)), reported(Agent, past(1, Worked))], Avoid),
+        (vec![past(9, Failed), past(1, Worked)], Inspect),
+        (vec![past(9, Worked), past(1, Helped)], Inspect),
+        (vec![borrowed(past(1, Worked))], Inspect),
+        (vec![reported(Agent, past(1, Worked))], Inspect),
+        (vec![elsewhere], Inspect),
+        (vec![on_kafka("3", past(1, Worked))], Inspect),
+        (vec![undated(past(1, Worked))], Inspect),
+        (vec![past(181, Worked)], Inspect),
+        (vec![on_kafka("4", past(731, Worked))], Inspect),
+        (vec![past(180, Worked)], Use),
+        (vec![on_kafka("4", past(730, Worked))], Use),
+        (vec![past(9, Worked), borrowed(past(1, Worsened))], Use),
+    ];
+    for (history, expected) in rows {
+        assert_eq!(finding(&history, &[]).verdict(), expected, "{history:#?}");
+    }
+}
+
+#[test]
+fn drift_is_told_with_both_values() {
+    let found = finding(&[on_kafka("3", past(1, Worked))], &[]);
+    assert_eq!(found.reason(), "It worked in d1 (2027-01-14), but on kafka 3; you run 4.");
+}
+
+#[test]
+fn an_override_lasts_until_it_expires_or_the_action_fails_again() {
+    let lifted = |expires_at| Override {
+        action: ACTIONS[0].into(),
+        reason: "the disk was replaced".into(),
+        author: "on-call".into(),
+        at: days_ago(2),
+        expires_at,
+    };
+    let (running, expired) = (lifted(days_ago(-1)), lifted(days_ago(1)));
+
+    assert_eq!(finding(&[past(9, Failed)], &[&running]).verdict(), Verdict::Inspect);
+    assert_eq!(finding(&[past(9, Failed)], &[&expired]).verdict(), Verdict::Avoid);
+    assert_eq!(finding(&[past(9, Failed), past(1, Failed)], &[&running]).verdict(), Verdict::Avoid);
+    let read_since = reported(Reporter::Document, past(1, Failed));
+    assert_eq!(finding(&[past(9, Failed), read_since], &[&running]).verdict(), Verdict::Avoid);
+}
+
+fn any_history() -> impl Strategy<Value = Vec<Incident>> {
+    use proptest::sample::select;
+    let reporters = [Reporter::Person, Reporter::Probe, Reporter::Agent, Reporter::Document];
+    let attempt = (select(&ACTIONS[..]), select(&Outcome::ALL[..]), select(reporters.to_vec()))
+        .prop_map(|(action, outcome, reported_by)| Attempt {
+            reported_by,
+            ..Attempt::new(action, outcome)
+        });
+    let incident = (proptest::option::of(1..6i64), any::<bool>(), vec_of(attempt));
+    vec_of(incident).prop_map(|incidents| {
+        let build = |(n, (age, borrowed, attempts)): (usize, (Option<i64>, _, _))| Incident {
+            id: format!("i{n}"),
+            started_at: age.map(days_ago),
+            borrowed,
+            attempts,
+            ..Incident::default()
+        };
+        incidents.into_iter().enumerate().map(build).collect()
+    })
+}
+
+fn vec_of<S: Strategy>(item: S) -> impl Strategy<Value = Vec<S::Value>> {
+    proptest::collection::vec(item, 0..5)
+}
+
+fn with_case<T>(history: &[Incident], judge: impl FnOnce(&Case<'_>) -> T) -> T {
+    static VOCABULARY: std::sync::LazyLock<Vocabulary> =
+        std::sync::LazyLock::new(Vocabulary::built_in);
+    let precedents =
+        history.iter().map(|incident| Precedent { incident: incident.clone(), score: 0.9 });
+    judge(&Case {
+        situation: &today(),
+        incident: None,
+        recollection: &Recollection { confidence: Confidence::High, matches: precedents.collect() },
+        vocabulary: &VOCABULARY,
+        closeness: &|_, _| 0.0,
+        now: NOW,
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(7), ..ProptestConfig::default() })]
+
+    #[test]
+    fn no_order_of_history_changes_a_finding(
+        (history, shuffled) in any_history().prop_flat_map(|h| (Just(h.clone()), Just(h).prop_shuffle()))
+    ) {
+        prop_assert_eq!(finding(&history, &[]), finding(&shuffled, &[]));
+    }
+
+    #[test]
+    fn a_brief_warns_of_exactly_what_check_avoids_and_never_offers_it(history in any_history()) {
+        let brief = with_case(&history, |case| case.brief());
+        for action in ACTIONS {
+            let avoided = with_case(&history, |case| case.check(action)).verdict() == Verdict::Avoid;
+            let offered = brief.candidates().any(|candidate| candidate.action() == action)
+                || brief.next.as_ref().is_some_and(|next| next.action() == action);
+            prop_assert_eq!(avoided, brief.avoid.iter().any(|warning| warning.action() == action));
+            prop_assert!(!(avoided && offered));
+        }
+    }
+
+    #[test]
+    fn the_latest_failure_is_avoided_whatever_came_before(mut history in any_history(), place in 0..5usize) {
+        history.insert(place.min(history.len()), past(0, Failed));
+        let brief = with_case(&history, |case| case.brief());
+        prop_assert!(brief.avoid.iter().any(|warning| warning.action() == ACTIONS[0]));
+        prop_assert!(brief.candidates().all(|candidate| candidate.action() != ACTIONS[0]));
+    }
+}

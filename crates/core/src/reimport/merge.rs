@@ -1,0 +1,84 @@
+//! Folds a newer reading into a stored incident, leaving alone whatever a person entered.
+
+use super::overlap;
+use crate::{Attempt, Field, Incident, Reporter};
+
+/// How much of a quote must survive an edit for it to tell of the same attempt.
+const SAME_QUOTE_OVERLAP: f32 = 0.8;
+
+impl Incident {
+    pub fn merged_with(&self, incoming: &Self) -> Self {
+        let mut merged = self.clone();
+        let open = |field| !self.edited.contains(&field);
+        for (field, stored, new) in [
+            (Field::Title, &mut merged.title, &incoming.title),
+            (Field::Service, &mut merged.service, &incoming.service),
+            (Field::Severity, &mut merged.severity, &incoming.severity),
+            (Field::Symptoms, &mut merged.symptoms, &incoming.symptoms),
+            (Field::RootCause, &mut merged.root_cause, &incoming.root_cause),
+            (Field::Category, &mut merged.category, &incoming.category),
+        ] {
+            if open(field) && new.is_some() {
+                stored.clone_from(new);
+            }
+        }
+        if open(Field::StartedAt) {
+            merged.started_at = incoming.started_at.or(self.started_at);
+        }
+        if open(Field::Environment) && !incoming.environment.is_empty() {
+            merged.environment.clone_from(&incoming.environment);
+        }
+        if open(Field::Status) {
+            (merged.status, merged.resolved_at) = (incoming.status, incoming.resolved_at);
+        }
+        merged.source = incoming.source.clone().or(merged.source);
+        merged.text = incoming.text.clone().or(merged.text);
+        merged.borrowed = incoming.borrowed;
+        merged.edited.extend(&incoming.edited);
+        add_missing(&mut merged.dismissed, &incoming.dismissed);
+        add_missing(&mut merged.overrides, &incoming.overrides);
+        merged.attempts = merge_attempts(&self.attempts, &incoming.attempts, &merged.dismissed);
+        merged
+    }
+}
+
+fn add_missing<T: Clone + PartialEq>(stored: &mut Vec<T>, incoming: &[T]) {
+    for item in incoming {
+        if !stored.contains(item) {
+            stored.push(item.clone());
+        }
+    }
+}
+
+fn merge_attempts(stored: &[Attempt], incoming: &[Attempt], dismissed: &[Attempt]) -> Vec<Attempt> {
+    let speaks_for = |reporter| {
+        reporter == Reporter::Document || incoming.iter().any(|new| new.reported_by == reporter)
+    };
+    let mut kept: Vec<_> = stored
+        .iter()
+        .filter(|old| old.reviewed || old.author.is_some() || !speaks_for(old.reported_by))
+        .collect();
+    // One sentence can tell of two attempts, so likeness counts only once the id is gone.
+    let is_twin = |old: &Attempt, new: &Attempt| {
+        old.id == new.id || is_requoted(old, new) && incoming.iter().all(|new| new.id != old.id)
+    };
+    let mut merged = Vec::new();
+    for new in incoming {
+        if let Some(twin) = kept.iter().position(|old| is_twin(old, new)) {
+            merged.push(kept.remove(twin).clone());
+        } else if !dismissed.iter().any(|old| is_twin(old, new)) {
+            merged.push(new.clone());
+        }
+    }
+    merged.extend(kept.into_iter().cloned());
+    merged
+}
+
+fn is_requoted(old: &Attempt, new: &Attempt) -> bool {
+    match (&old.quote, &new.quote) {
+        (Some(before), Some(after)) => {
+            old.action == new.action || overlap(before, after) >= SAME_QUOTE_OVERLAP
+        }
+        _ => false,
+    }
+}
