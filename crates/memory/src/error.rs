@@ -1,0 +1,49 @@
+//! What can go wrong in memory. Each message says what to do where there is something to do.
+
+use std::path::PathBuf;
+
+use precedent_core::BankName;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("cannot open the database {location}: {cause}")]
+    Open { location: String, cause: Cause },
+
+    #[error("the database failed: {0}")]
+    Database(Cause),
+
+    #[error("the database holds something that cannot be read: {0}")]
+    Corrupt(String),
+
+    #[error(
+        "the database has format {found}, and this build reads up to {supported}: \
+         upgrade precedent"
+    )]
+    NewerFormat { found: i64, supported: i64 },
+
+    #[error("the bank {bank} was indexed with {stored}, but {configured} is configured")]
+    OtherEmbedder { bank: BankName, stored: String, configured: String },
+
+    #[error(
+        "cannot download the embedding model from {url}: {cause}\n\
+         To work offline, put model_quantized.onnx and tokenizer.json from {repository} in a \
+         folder, and set PRECEDENT_MODEL_DIR to it."
+    )]
+    Download { url: String, repository: String, cause: Cause },
+
+    #[error("cannot load the embedding model from {}: {cause}", path.display())]
+    Model { path: PathBuf, cause: Cause },
+
+    #[error("embedding failed: {0}")]
+    Embedding(Cause),
+}
+
+impl From<serde_json::Error> for Error {
+    fn from(error: serde_json::Error) -> Self {
+        Self::Corrupt(error.to_string())
+    }
+}

@@ -1,0 +1,155 @@
+//! The table of incidents.
+
+use precedent_core::{Attempt, Incident, Status};
+use serde::Deserialize;
+
+use super::{Bank, Connection, Row, Value};
+use crate::entry::{Key, Kind};
+use crate::{Error, Result, values};
+
+/// An incident with its place in the table.
+#[derive(Debug, Clone)]
+pub struct Stored {
+    pub key: Key,
+    /// A digest of what its entry in the index was made from.
+    pub indexed: String,
+    pub incident: Incident,
+}
+
+/// Which incidents to list. Each field that is set narrows the list.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Selection {
+    pub status: Option<Status>,
+    pub service: Option<String>,
+    pub severity: Option<String>,
+    pub category: Option<String>,
+    /// Only incidents with an attempt that nobody has confirmed.
+    pub unreviewed: bool,
+}
+
+const WHOLE: &str = "SELECT key, indexed, record, text FROM incidents";
+
+pub fn by_id(db: &dyn Connection, bank: &Bank, id: &str) -> Result<Option<Stored>> {
+    let sql = format!("{WHOLE} WHERE bank = ?1 AND id = ?2");
+    Ok(db.rows(&sql, values![bank.key, id], read_whole)?.pop())
+}
+
+pub fn by_key(db: &dyn Connection, key: Key) -> Result<Option<Stored>> {
+    Ok(db.rows(&format!("{WHOLE} WHERE key = ?1"), values![key], read_whole)?.pop())
+}
+
+pub fn key_of(db: &dyn Connection, bank: &Bank, id: &str) -> Result<Option<Key>> {
+    db.value("SELECT key FROM incidents WHERE bank = ?1 AND id = ?2", values![bank.key, id])
+}
+
+/// The incidents with these keys, without their text, in any order.
+pub fn records(db: &dyn Connection, keys: &[Key]) -> Result<Vec<(Key, Incident)>> {
+    let mut found = Vec::with_capacity(keys.len());
+    for batch in keys.chunks(1000) {
+        let list = batch.iter().map(Key::to_string).collect::<Vec<_>>().join(",");
+        let sql = format!("SELECT key, record FROM incidents WHERE key IN ({list})");
+        found.extend(db.rows(&sql, &[], |row| Ok((row.take()?, row.take_json()?)))?);
+    }
+    Ok(found)
+}
+
+/// Whole incidents in the order that they were stored, from after the key `after`.
+pub fn following(
+    db: &dyn Connection,
+    bank: &Bank,
+    after: Key,
+    limit: usize,
+) -> Result<Vec<Stored>> {
+    let sql = format!("{WHOLE} WHERE bank = ?1 AND key > ?2 ORDER BY key LIMIT ?3");
+    db.rows(&sql, values![bank.key, after, limit], read_whole)
+}
+
+/// A page of the selected incidents, without their text, newest first.
+pub fn list(
+    db: &dyn Connection,
+    bank: &Bank,
+    selection: &Selection,
+    offset: usize,
+    limit: usize,
+) -> Result<Vec<Incident>> {
+    let (condition, mut parameters) = selection.condition(bank);
+    let sql = format!(
+        "SELECT record FROM incidents WHERE {condition}
+         ORDER BY started_at DESC NULLS LAST, key DESC LIMIT ?{} OFFSET ?{}",
+        parameters.len() + 1,
+        parameters.len() + 2,
+    );
+    parameters.extend([limit.into(), offset.into()]);
+    db.rows(&sql, &parameters, Row::take_json)
+}
+
+pub fn count(db: &dyn Connection, bank: &Bank, selection: &Selection) -> Result<usize> {
+    let (condition, parameters) = selection.condition(bank);
+    let sql = format!("SELECT COUNT(*) FROM incidents WHERE {condition}");
+    Ok(db.value(&sql, &parameters)?.unwrap_or_default())
+}
+
+/// Stores `incident` in place of any with its id.
+pub fn put(db: &dyn Connection, bank: &Bank, incident: &Incident, indexed: &str) -> Result<Key> {
+    let record = serde_json::to_string(&Incident { text: None, ..incident.clone() })?;
+    // Nobody here can vouch for another organisation's attempts, so those never wait for review.
+    let waits = |attempt: &&Attempt| !attempt.is_confirmed() && !incident.borrowed;
+    let unreviewed = incident.attempts.iter().filter(waits).count();
+    let key = db.value(
+        "INSERT INTO incidents (bank, id, status, started_at, service, severity, category,
+                                unreviewed, indexed, record, text)
+         VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+         ON CONFLICT (bank, id) DO UPDATE SET
+             status = ?3, started_at = ?4, service = ?5, severity = ?6, category = ?7,
+             unreviewed = ?8, indexed = ?9, record = ?10, text = ?11
+         RETURNING key",
+        values![
+            bank.key,
+            incident.id.as_str(),
+            incident.status.as_str(),
+            incident.started_at,
+            incident.service.as_deref().map(str::to_lowercase),
+            incident.severity.as_deref().map(str::to_lowercase),
+            incident.category.as_deref().map(str::to_lowercase),
+            unreviewed,
+            indexed,
+            record,
+            incident.text.as_deref(),
+        ],
+    )?;
+    key.ok_or_else(|| Error::Corrupt(format!("the incident {} got no key", incident.id)))
+}
+
+/// Its identities stay behind, so that no import brings it back.
+pub fn delete(db: &dyn Connection, bank: &Bank, key: Key) -> Result<()> {
+    db.execute("DELETE FROM incidents WHERE key = ?1", values![key])?;
+    db.remove_entry(bank.shelf(Kind::Incidents), key)
+}
+
+impl Selection {
+    fn condition(&self, bank: &Bank) -> (String, Vec<Value>) {
+        let mut clauses = vec!["bank = ?1".to_owned()];
+        let mut parameters = vec![Value::from(bank.key)];
+        for (column, wanted) in [
+            ("status", self.status.map(Status::as_str)),
+            ("service", self.service.as_deref()),
+            ("severity", self.severity.as_deref()),
+            ("category", self.category.as_deref()),
+        ] {
+            if let Some(wanted) = wanted {
+                parameters.push(wanted.to_lowercase().into());
+                clauses.push(format!("{column} = ?{}", parameters.len()));
+            }
+        }
+        if self.unreviewed {
+            clauses.push("unreviewed > 0".to_owned());
+        }
+        (clauses.join(" AND "), parameters)
+    }
+}
+
+fn read_whole(row: &mut Row) -> Result<Stored> {
+    let (key, indexed, record) = (row.take()?, row.take()?, row.take_json()?);
+    Ok(Stored { key, indexed, incident: Incident { text: row.take()?, ..record } })
+}

@@ -1,0 +1,71 @@
+//! Persistence. Each table's SQL is written once, over the narrow [`Backend`] of a database.
+
+mod backend;
+pub mod banks;
+pub mod identities;
+pub mod incidents;
+pub mod log;
+mod migrations;
+mod packing;
+mod row;
+mod sqlite;
+
+pub use backend::{Backend, Connection};
+pub use banks::Bank;
+pub use migrations::FORMAT_VERSION;
+pub use row::{FromValue, Row, Value};
+
+use crate::entry::Shelf;
+use crate::search::{Candidates, Probe};
+use crate::{Error, Result};
+
+pub struct Store {
+    backend: Box<dyn Backend>,
+}
+
+impl Store {
+    /// Opens the database at `location`, creating it or bringing its format up to date.
+    pub fn open(location: &str) -> Result<Self> {
+        let store = Self { backend: Box::new(sqlite::Sqlite::open(location.as_ref())?) };
+        migrations::apply(&store)?;
+        Ok(store)
+    }
+
+    /// Where it is, in words that are safe to show.
+    pub fn location(&self) -> String {
+        self.backend.location()
+    }
+
+    /// Runs `work` on one consistent view of the database.
+    pub fn read<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce(&dyn Connection) -> Result<T, E>,
+    ) -> Result<T, E> {
+        work(self.backend.begin_read()?.as_ref())
+    }
+
+    /// Runs `work` as the only writer. All of it is on disk when this returns, or none of it.
+    pub fn write<T, E: From<Error>>(
+        &self,
+        work: impl FnOnce(&dyn Connection) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let transaction = self.backend.begin_write()?;
+        let result = work(transaction.as_ref())?;
+        transaction.commit()?;
+        Ok(result)
+    }
+
+    pub fn candidates(&self, shelf: Shelf, probe: &Probe<'_>) -> Result<Candidates> {
+        self.backend.candidates(shelf, probe)
+    }
+
+    /// Does ahead of time whatever the first search of `shelf` would have to wait for.
+    pub fn warm(&self, shelf: Shelf) -> Result<()> {
+        self.backend.warm(shelf)
+    }
+
+    /// Removes what was deleted from the database's files too.
+    pub fn scrub(&self) -> Result<()> {
+        self.backend.scrub()
+    }
+}

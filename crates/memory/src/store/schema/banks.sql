@@ -1,0 +1,5 @@
+CREATE TABLE banks (
+    key      SERIAL_KEY,
+    name     TEXT NOT NULL UNIQUE,
+    embedder TEXT NOT NULL
+);

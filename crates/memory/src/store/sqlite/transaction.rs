@@ -1,0 +1,154 @@
+//! One transaction on a pooled SQLite connection.
+
+use std::sync::{MutexGuard, PoisonError};
+
+use jiff::Timestamp;
+use rusqlite::types::{Assign, ValueRef};
+use rusqlite::{ToSql, params_from_iter};
+
+use super::{Index, Sqlite};
+use crate::entry::{Entry, Key, Shelf};
+use crate::store::packing::{pack, unpack};
+use crate::store::{Connection, FromValue, Row, Value};
+use crate::{Error, Result, values};
+
+/// What each format version adds to the portable schema.
+const OWN_SCHEMA: &[(i64, &str)] = &[(1, include_str!("entries.sql"))];
+
+pub(super) struct Transaction<'a> {
+    backend: &'a Sqlite,
+    /// Absent only while it is being dropped.
+    connection: Option<rusqlite::Connection>,
+    _turn: Option<MutexGuard<'a, ()>>,
+}
+
+impl<'a> Transaction<'a> {
+    pub fn read(backend: &'a Sqlite) -> Result<Self> {
+        Self::begin(backend, "BEGIN", None)
+    }
+
+    pub fn write(backend: &'a Sqlite) -> Result<Self> {
+        let turn = backend.writing.lock().unwrap_or_else(PoisonError::into_inner);
+        Self::begin(backend, "BEGIN IMMEDIATE", Some(turn))
+    }
+
+    fn begin(backend: &'a Sqlite, sql: &str, turn: Option<MutexGuard<'a, ()>>) -> Result<Self> {
+        let transaction = Self { backend, connection: Some(backend.check_out()?), _turn: turn };
+        transaction.execute(sql, &[])?;
+        Ok(transaction)
+    }
+
+    fn connection(&self) -> &rusqlite::Connection {
+        self.connection.as_ref().expect("the connection is taken only on drop")
+    }
+
+    pub fn latest_revision(&self, shelf: Shelf) -> Result<i64> {
+        let sql = "SELECT COALESCE(MAX(revision), 0) FROM entries WHERE bank = ?1 AND kind = ?2";
+        let db: &dyn Connection = self;
+        Ok(db.value(sql, values![shelf.bank, shelf.kind as i64])?.unwrap_or_default())
+    }
+
+    pub fn catch_up(&self, shelf: Shelf, index: &mut Index) -> Result<()> {
+        let mut statement = self.connection().prepare_cached(
+            "SELECT revision, key, at, labels, passages FROM entries
+             WHERE bank = ?1 AND kind = ?2 AND revision > ?3 ORDER BY revision",
+        )?;
+        let mut rows = statement.query([shelf.bank, shelf.kind as i64, index.revision()])?;
+        while let Some(row) = rows.next()? {
+            let key = row.get(1)?;
+            let entry = match (row.get_ref(3)?, row.get_ref(4)?) {
+                (ValueRef::Text(labels), ValueRef::Blob(passages)) => Some(Entry {
+                    key,
+                    at: Timestamp::from_value(value(row.get_ref(2)?)?),
+                    labels: serde_json::from_slice(labels)?,
+                    passages: unpack(passages)?,
+                }),
+                _ => None,
+            };
+            index.apply(row.get(0)?, key, entry);
+        }
+        Ok(())
+    }
+}
+
+impl Connection for Transaction<'_> {
+    fn execute(&self, sql: &str, parameters: &[Value]) -> Result<usize> {
+        Ok(self.connection().prepare_cached(sql)?.execute(params_from_iter(parameters))?)
+    }
+
+    fn query(&self, sql: &str, parameters: &[Value]) -> Result<Vec<Row>> {
+        let mut statement = self.connection().prepare_cached(sql)?;
+        let width = statement.column_count();
+        let read = |row: &rusqlite::Row<'_>| {
+            (0..width)
+                .map(|column| value(row.get_ref(column)?))
+                .collect::<Result<_>>()
+                .map(Row::new)
+        };
+        statement.query_and_then(params_from_iter(parameters), read)?.collect()
+    }
+
+    fn put_entry(&self, shelf: Shelf, entry: &Entry) -> Result<()> {
+        let (labels, passages) = (serde_json::to_string(&entry.labels)?, pack(&entry.passages));
+        self.execute(
+            "REPLACE INTO entries (bank, kind, key, at, labels, passages)
+             VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
+            values![shelf.bank, shelf.kind as i64, entry.key, entry.at, labels, passages],
+        )?;
+        Ok(())
+    }
+
+    fn remove_entry(&self, shelf: Shelf, key: Key) -> Result<()> {
+        let sql = "REPLACE INTO entries (bank, kind, key) VALUES (?1, ?2, ?3)";
+        self.execute(sql, values![shelf.bank, shelf.kind as i64, key])?;
+        Ok(())
+    }
+
+    fn format_version(&self) -> Result<i64> {
+        Ok(self.connection().pragma_query_value(None, "user_version", |row| row.get(0))?)
+    }
+
+    fn migrate(&self, version: i64, schema: &[&str]) -> Result<()> {
+        let own = OWN_SCHEMA.iter().filter(|(added, _)| *added == version).map(|(_, sql)| sql);
+        for sql in schema.iter().chain(own) {
+            let sql = sql.replace("SERIAL_KEY", "INTEGER PRIMARY KEY AUTOINCREMENT");
+            self.connection().execute_batch(&sql)?;
+        }
+        Ok(self.connection().pragma_update(None, "user_version", version)?)
+    }
+
+    fn commit(self: Box<Self>) -> Result<()> {
+        self.execute("COMMIT", &[]).map(drop)
+    }
+}
+
+impl Drop for Transaction<'_> {
+    fn drop(&mut self) {
+        let is_clean = self.connection().is_autocommit() || self.execute("ROLLBACK", &[]).is_ok();
+        if let Some(connection) = self.connection.take().filter(|_| is_clean) {
+            self.backend.check_in(connection);
+        }
+    }
+}
+
+fn value(column: ValueRef<'_>) -> Result<Value> {
+    Ok(match column {
+        ValueRef::Null => Value::Null,
+        ValueRef::Integer(number) => Value::Integer(number),
+        ValueRef::Text(text) => Value::Text(String::from_utf8_lossy(text).into_owned()),
+        ValueRef::Blob(bytes) => Value::Blob(bytes.to_vec()),
+        ValueRef::Real(number) => return Err(Error::Corrupt(format!("{number} is not whole"))),
+    })
+}
+
+impl ToSql for Value {
+    fn to_sql(&self, slot: Assign<'_>) -> rusqlite::Result<()> {
+        let borrowed = match self {
+            Self::Null => ValueRef::Null,
+            Self::Integer(number) => ValueRef::Integer(*number),
+            Self::Text(text) => ValueRef::Text(text.as_bytes()),
+            Self::Blob(bytes) => ValueRef::Blob(bytes),
+        };
+        borrowed.to_sql(slot)
+    }
+}
