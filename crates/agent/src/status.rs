@@ -1,0 +1,54 @@
+//! Whether memory is ready, and how much it holds.
+
+use precedent_core::{BankName, Status};
+use precedent_memory::store::{FORMAT_VERSION, banks, incidents};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::history::Selection;
+use crate::{Agent, Result};
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Readiness {
+    pub database: String,
+    pub format: i64,
+    pub bank: String,
+    #[serde(flatten)]
+    pub holdings: Holdings,
+    pub embedder: String,
+    /// False until the model has been downloaded.
+    pub embedder_ready: bool,
+}
+
+#[derive(Debug, Default, Serialize, ToSchema)]
+pub struct Holdings {
+    pub incidents: usize,
+    pub open: usize,
+    /// Incidents with an attempt that nobody has confirmed.
+    pub unreviewed: usize,
+}
+
+impl Agent {
+    pub fn readiness(&self, bank: &BankName) -> Result<Readiness> {
+        let holdings = self.read(bank, |db, bank| {
+            let count = |selection| incidents::count(db, bank, &selection);
+            Ok(Holdings {
+                incidents: count(Selection::default())?,
+                open: count(Selection { status: Some(Status::Open), ..Selection::default() })?,
+                unreviewed: count(Selection { unreviewed: true, ..Selection::default() })?,
+            })
+        })?;
+        Ok(Readiness {
+            database: self.memory.store().location(),
+            format: FORMAT_VERSION,
+            bank: bank.to_string(),
+            holdings,
+            embedder: self.memory.embedder().name().to_owned(),
+            embedder_ready: self.memory.embedder().is_ready(),
+        })
+    }
+
+    pub fn banks(&self) -> Result<Vec<BankName>> {
+        Ok(self.memory.store().read(banks::all)?.into_iter().map(|bank| bank.name).collect())
+    }
+}
