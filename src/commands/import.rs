@@ -1,0 +1,76 @@
+//! `import`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use precedent_agent::files::{Haul, MAX_FILE_BYTES, Options};
+use precedent_agent::import::ImportReport;
+use serde_json::json;
+
+use crate::arguments::read_stdin;
+use crate::context::Context;
+use crate::progress;
+use crate::render::{self, Tone, counted};
+
+#[derive(clap::Args)]
+pub struct Import {
+    /// Files and folders; - reads standard input
+    #[arg(value_name = "PATH", required_unless_present = "starter")]
+    paths: Vec<PathBuf>,
+
+    /// Load the built-in pack of public outages, marked as borrowed
+    #[arg(long)]
+    starter: bool,
+
+    /// Show what would be read, and store nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Import {
+    pub fn run(self, context: &Context) -> Result<ExitCode> {
+        let haul = self.read()?;
+        haul.skipped.iter().for_each(|notice| render::note(&format!("skipped {notice}")));
+        haul.problems.iter().for_each(|notice| render::complain(&notice.to_string()));
+        let code = if haul.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        if self.dry_run {
+            preview(context, &haul)?;
+        } else {
+            context.show(&store(context, haul)?, render::import_report)?;
+        }
+        Ok(code)
+    }
+
+    fn read(&self) -> Result<Haul> {
+        let options = Options::default();
+        let (piped, named): (Vec<_>, Vec<_>) =
+            self.paths.iter().cloned().partition(|path| path.as_os_str() == "-");
+        let mut haul = Haul::from_paths(&named, &options);
+        if !piped.is_empty() {
+            let bytes = read_stdin(MAX_FILE_BYTES)?;
+            ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "standard input is over 1 GB; split it");
+            haul = haul.join(Haul::from_bytes("stdin", &bytes, &options));
+        }
+        Ok(if self.starter { haul.join(Haul::starter_pack()) } else { haul })
+    }
+}
+
+pub(super) fn store(context: &Context, haul: Haul) -> Result<ImportReport> {
+    let Context { agent, bank, author, .. } = context;
+    let bar = progress::counting("Importing", haul.incidents.len());
+    Ok(agent.import(bank, author, haul, |done| bar.set_position(done as u64))?)
+}
+
+fn preview(context: &Context, haul: &Haul) -> Result<()> {
+    let Haul { incidents, skipped, problems } = haul;
+    let result = json!({ "incidents": incidents, "skipped": skipped, "problems": problems });
+    context.show(&result, |screen, _| {
+        for incident in incidents {
+            render::incident(screen, incident);
+            screen.gap();
+        }
+        let read = counted(incidents.len(), "incident");
+        screen.say(0, Tone::Strong, &format!("Read {read}. Nothing was stored."));
+    })
+}

@@ -1,0 +1,91 @@
+//! The commands. Each has its arguments and its `run` in the module of its job.
+
+mod advise;
+mod correct;
+mod demo;
+mod history;
+mod import;
+mod record;
+mod review;
+mod status;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::CommandFactory;
+
+use crate::context::Context;
+use crate::settings::Flags;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show what not to do, what worked, and what to check first
+    Ask(advise::Ask),
+    /// Give the verdict on one action: exit 0 for use or unknown, 3 for inspect, 4 for avoid
+    Check(advise::Check),
+    /// Rank past incidents by likeness to a text
+    Search(advise::Search),
+    /// Start an incident, and show its id and brief
+    Open(record::Open),
+    /// Record what was tried in an incident, and how it ended
+    Record(record::Record),
+    /// Set a warning aside in one incident, for a while
+    Override(record::Override),
+    /// Close an incident
+    Resolve(record::Resolve),
+    /// Read postmortems, tracker exports and records into memory
+    Import(import::Import),
+    /// Write every incident as JSON Lines
+    Export(history::Export),
+    /// List incidents, newest first
+    List(history::List),
+    /// Show one incident
+    Show(history::Show),
+    /// Show who changed what
+    Log(history::Log),
+    /// Confirm or correct the attempts that were read from documents
+    Review(review::Review),
+    /// Correct an incident or one of its attempts
+    Edit(correct::Edit),
+    /// Erase an incident or one of its attempts, for good
+    Forget(correct::Forget),
+    /// Show whether memory and a language model are ready
+    Status(status::Status),
+    /// Load examples into the bank "demo" and show a brief
+    Demo(demo::Demo),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub fn run(self, flags: Flags) -> Result<ExitCode> {
+        match self {
+            Self::Check(command) => return command.run(&Context::open(flags)?),
+            Self::Import(command) => return command.run(&Context::open(flags)?),
+            Self::Ask(command) => command.run(&Context::open(flags)?),
+            Self::Search(command) => command.run(&Context::open(flags)?),
+            Self::Open(command) => command.run(&Context::open(flags)?),
+            Self::Record(command) => command.run(&Context::open(flags)?),
+            Self::Override(command) => command.run(&Context::open(flags)?),
+            Self::Resolve(command) => command.run(&Context::open(flags)?),
+            Self::Export(command) => command.run(&Context::open(flags)?),
+            Self::List(command) => command.run(&Context::open(flags)?),
+            Self::Show(command) => command.run(&Context::open(flags)?),
+            Self::Log(command) => command.run(&Context::open(flags)?),
+            Self::Review(command) => command.run(&Context::open(flags)?),
+            Self::Edit(command) => command.run(&Context::open(flags)?),
+            Self::Forget(command) => command.run(&Context::open(flags)?),
+            Self::Status(command) => command.run(&Context::open(flags)?),
+            Self::Demo(command) => command.run(flags),
+            Self::Completions { shell } => print_completions(shell),
+        }
+        .map(|()| ExitCode::SUCCESS)
+    }
+}
+
+fn print_completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut crate::Cli::command(), "precedent", &mut script);
+    Ok(io::stdout().write_all(&script)?)
+}

@@ -1,0 +1,123 @@
+//! `open`, `record`, `override` and `resolve`.
+
+use anyhow::Result;
+use jiff::{SignedDuration, Span, SpanRelativeTo};
+use precedent_agent::advise::Subject;
+use precedent_core::{Brief, Outcome};
+use serde::Serialize;
+
+use crate::arguments::{Trouble, text_or_stdin};
+use crate::context::Context;
+use crate::render::{self, Tone};
+
+/// An incident's brief as it stands after a change.
+#[derive(Serialize)]
+struct Advice<'a> {
+    id: &'a str,
+    #[serde(flatten)]
+    brief: Brief,
+}
+
+fn show_advice(context: &Context, id: &str, done: &str) -> Result<()> {
+    let brief = context.agent.ask(&context.bank, Subject::incident(id))?;
+    context.show(&Advice { id, brief }, |screen, advice| {
+        screen.say(0, Tone::Strong, done);
+        render::brief(screen, &advice.brief);
+    })
+}
+
+#[derive(clap::Args)]
+pub struct Open {
+    #[command(flatten)]
+    trouble: Trouble,
+}
+
+impl Open {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let Context { agent, bank, author, .. } = context;
+        let id = agent.open(bank, author, self.trouble.situation()?)?.id;
+        show_advice(context, &id, &format!("Opened {id}"))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Record {
+    /// The incident
+    id: String,
+
+    /// What was tried, in words or as a command; - reads standard input
+    action: String,
+
+    /// worked, helped (partly, or for a while), failed, worsened or unknown
+    #[arg(long)]
+    outcome: Outcome,
+}
+
+impl Record {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let (Context { agent, bank, author, .. }, Self { id, action, outcome }) = (context, self);
+        agent.record(bank, author, &id, &text_or_stdin(action)?, outcome)?;
+        show_advice(context, &id, &format!("Recorded in {id} that it {}.", outcome.in_words()))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Override {
+    /// The incident
+    id: String,
+
+    /// The action that is warned against
+    action: String,
+
+    /// Why the warning does not hold this time
+    #[arg(long, value_name = "TEXT")]
+    reason: String,
+
+    /// How long the override lasts, such as 30m, 4h or 2d
+    #[arg(long = "for", value_name = "DURATION", default_value = "2h", value_parser = duration)]
+    duration: SignedDuration,
+}
+
+impl Override {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let Context { agent, bank, author, .. } = context;
+        agent.override_warning(
+            bank,
+            author,
+            &self.id,
+            &self.action,
+            &self.reason,
+            self.duration,
+        )?;
+        let finding = agent.check(bank, Subject::incident(self.id), &self.action)?;
+        context.show(&finding, render::verdict)
+    }
+}
+
+fn duration(text: &str) -> Result<SignedDuration, jiff::Error> {
+    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
+}
+
+#[derive(clap::Args)]
+pub struct Resolve {
+    /// The incident
+    id: String,
+
+    /// The root cause, if it is known; - reads standard input
+    #[arg(long, value_name = "TEXT")]
+    cause: Option<String>,
+
+    /// The kind of cause, such as bad_deploy or resource_exhaustion
+    #[arg(long)]
+    category: Option<String>,
+}
+
+impl Resolve {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let Context { agent, bank, author, .. } = context;
+        let cause = self.cause.map(text_or_stdin).transpose()?;
+        let category = self.category.as_deref();
+        let incident = agent.resolve(bank, author, &self.id, cause.as_deref(), category)?;
+        context.show(&incident, render::incident)
+    }
+}

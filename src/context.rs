@@ -1,0 +1,72 @@
+//! What a command runs in: the agent built from the settings, and where results go.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use anyhow::Result;
+use precedent_agent::{Agent, Author};
+use precedent_core::BankName;
+use precedent_core::action::Vocabulary;
+use precedent_memory::embed::{LocalEmbedder, ModelFiles};
+use precedent_memory::{Embedder, Memory, Store};
+use serde::Serialize;
+
+use crate::progress;
+use crate::render::Screen;
+use crate::settings::{Flags, Settings, read_config};
+
+pub struct Context {
+    pub agent: Arc<Agent>,
+    pub bank: BankName,
+    pub author: Author,
+    pub json: bool,
+}
+
+impl Context {
+    pub fn open(flags: Flags) -> Result<Self> {
+        let json = flags.json;
+        let settings = Settings::load(flags)?;
+        let mut agent = Agent::new(Memory::new(Store::open(&settings.db)?, embedder(&settings)));
+        let additions = settings.config_dir.join("actions.toml");
+        if let Some(vocabulary) = read_config(&additions, |text| Ok(Vocabulary::extended(text)?))? {
+            agent = agent.with_vocabulary(vocabulary);
+        }
+        Ok(Self {
+            agent: Arc::new(agent),
+            bank: settings.bank,
+            author: Author::person(settings.author),
+            json,
+        })
+    }
+
+    /// Prints `result` as JSON, or else as `draw` lays it out.
+    pub fn show<T: Serialize>(&self, result: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result<()> {
+        let printed = if self.json {
+            writeln!(io::stdout(), "{}", serde_json::to_string(result)?)
+        } else {
+            let mut screen = Screen::new();
+            draw(&mut screen, result);
+            screen.print()
+        };
+        Ok(unless_reader_left(printed)?)
+    }
+}
+
+/// A reader that stops early, as `head` does, changes neither the result nor the exit code.
+pub fn unless_reader_left(printed: io::Result<()>) -> io::Result<()> {
+    printed.or_else(
+        |error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) },
+    )
+}
+
+fn embedder(settings: &Settings) -> Arc<dyn Embedder> {
+    let files = match &settings.model_dir {
+        Some(folder) => ModelFiles::Supplied(folder.clone()),
+        None => ModelFiles::cached(
+            &settings.cache_dir,
+            settings.model_hub.clone(),
+            progress::download(),
+        ),
+    };
+    Arc::new(LocalEmbedder::new(files))
+}

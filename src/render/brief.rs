@@ -1,0 +1,119 @@
+//! The brief on one screen, DO NOT first.
+
+use std::path::Path;
+
+use precedent_core::brief::{Cause, Hit};
+use precedent_core::gate::Evidence;
+use precedent_core::{Brief, Cleared, Confidence, Finding, Verdict};
+
+use super::{Screen, Tone, day};
+
+/// How many entries of a list get their evidence shown. The others are only named.
+const IN_FULL: usize = 3;
+const PRECEDENTS: usize = 3;
+const QUOTE_LINES: usize = 2;
+
+pub fn brief(screen: &mut Screen, brief: &Brief) {
+    screen.say(0, Tone::Strong, brief.confidence.in_words());
+    section(screen, Verdict::Avoid, brief.avoid.iter());
+    section(screen, Verdict::Use, brief.usable.iter().map(as_finding));
+    section(screen, Verdict::Inspect, brief.inspect.iter().map(as_finding));
+    causes(screen, &brief.causes);
+    if !brief.precedents.is_empty() {
+        screen.heading(Tone::Strong, "PRECEDENTS");
+        hits(screen, &brief.precedents[..brief.precedents.len().min(PRECEDENTS)]);
+    }
+    match &brief.next {
+        Some(next) if next.is_check_first() => {
+            screen
+                .heading(Tone::Strong, &format!("Next, check whether it fits: {}", next.action()));
+        }
+        Some(next) => screen.heading(Tone::Strong, &format!("Next: {}", next.action())),
+        None if brief.confidence == Confidence::None && brief.avoid.is_empty() => {
+            screen.say(0, Tone::Faint, "Record what you try, and the next brief will have it.");
+        }
+        None => {}
+    }
+}
+
+/// One action's verdict, with its sources.
+pub fn verdict(screen: &mut Screen, finding: &Finding) {
+    let (tone, title) = title(finding.verdict());
+    screen.say(0, tone, title);
+    entry(screen, finding, IN_FULL);
+}
+
+pub fn hits(screen: &mut Screen, hits: &[Hit]) {
+    if hits.is_empty() {
+        screen.say(0, Tone::Plain, "This bank holds no incidents. `precedent import` adds some.");
+    }
+    for Hit { id, title, score, started_at, source, borrowed, .. } in hits {
+        let whose = if *borrowed { " (borrowed)" } else { "" };
+        screen.say(2, Tone::Plain, &format!("{score:.2}  {}  {title}{whose}", day(*started_at)));
+        screen.say(8, Tone::Faint, &cite(id, source.as_deref()));
+    }
+}
+
+fn as_finding(action: &Cleared) -> &Finding {
+    action
+}
+
+fn title(verdict: Verdict) -> (Tone, &'static str) {
+    match verdict {
+        Verdict::Avoid => (Tone::Danger, "DO NOT"),
+        Verdict::Use => (Tone::Good, "WHAT WORKED"),
+        Verdict::Inspect => (Tone::Caution, "CHECK BEFORE REUSING"),
+        Verdict::Unknown => (Tone::Strong, "NO EVIDENCE"),
+    }
+}
+
+fn section<'a>(screen: &mut Screen, verdict: Verdict, all: impl Iterator<Item = &'a Finding>) {
+    for (place, finding) in all.enumerate() {
+        if place == 0 {
+            let (tone, title) = title(verdict);
+            screen.heading(tone, title);
+        }
+        match finding.evidence().first() {
+            Some(first) if place >= IN_FULL => {
+                screen.say(2, Tone::Plain, &format!("{} ({})", finding.action(), first.incident));
+            }
+            _ => entry(screen, finding, 1),
+        }
+    }
+}
+
+fn entry(screen: &mut Screen, finding: &Finding, sources: usize) {
+    screen.say(2, Tone::Strong, finding.action());
+    let counts = finding.counts();
+    let tally = if counts.total() > 1 { format!(" On record: {counts}.") } else { String::new() };
+    screen.say(4, Tone::Plain, &format!("{}{tally}", finding.reason()));
+    for Evidence { incident, action, quote, source, .. } in finding.evidence().iter().take(sources)
+    {
+        if let Some(words) = quote.as_ref().or((action != finding.action()).then_some(action)) {
+            screen.excerpt(4, Tone::Faint, &format!("“{words}”"), QUOTE_LINES);
+        }
+        if source.is_some() || sources > 1 {
+            screen.say(4, Tone::Faint, &cite(incident, source.as_deref()));
+        }
+    }
+}
+
+fn causes(screen: &mut Screen, causes: &[Cause]) {
+    if !causes.is_empty() {
+        screen.heading(Tone::Strong, "LIKELY CAUSES");
+    }
+    for Cause { category, text, evidence, .. } in causes {
+        screen.excerpt(2, Tone::Plain, &format!("{}: {text}", category.replace('_', " ")), 2);
+        if let Some(first) = evidence.first() {
+            screen.say(4, Tone::Faint, &cite(&first.incident, first.source.as_deref()));
+        }
+    }
+}
+
+/// An incident and where it was read, with a path below the current folder made short.
+fn cite(id: &str, source: Option<&str>) -> String {
+    let Some(source) = source else { return id.to_owned() };
+    let here = std::env::current_dir().unwrap_or_default();
+    let path = Path::new(source);
+    format!("{id} · {}", path.strip_prefix(here).unwrap_or(path).display())
+}

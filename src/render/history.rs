@@ -1,0 +1,89 @@
+//! Stored incidents, lists of them, and what an import did.
+
+use precedent_agent::history::{LogLine, Page};
+use precedent_agent::import::ImportReport;
+use precedent_core::{Attempt, Incident, Outcome, Override};
+
+use super::{Screen, Tone, counted, day};
+
+const MINUTE: &str = "%F %R UTC";
+
+pub fn incident(screen: &mut Screen, incident: &Incident) {
+    screen.say(0, Tone::Strong, format!("{}  {}", incident.id, incident.headline()).trim());
+    let time = |at: Option<jiff::Timestamp>| at.map(|at| at.strftime(MINUTE).to_string());
+    let pairs: Vec<_> = incident.environment.iter().map(|(k, v)| format!("{k}={v}")).collect();
+    for (label, value) in [
+        ("Status", Some(incident.status.as_str().to_owned())),
+        ("Started", time(incident.started_at)),
+        ("Resolved", time(incident.resolved_at)),
+        ("Service", incident.service.clone()),
+        ("Severity", incident.severity.clone()),
+        ("Environment", (!pairs.is_empty()).then(|| pairs.join(" "))),
+        ("Symptoms", incident.symptoms.clone()),
+        ("Cause", incident.root_cause.clone()),
+        ("Category", incident.category.clone()),
+        ("Source", incident.source.clone()),
+        ("Borrowed", incident.borrowed.then(|| "another organisation's experience".to_owned())),
+    ] {
+        if let Some(value) = value {
+            screen.field(label, &value);
+        }
+    }
+    if !incident.attempts.is_empty() {
+        screen.heading(Tone::Strong, "ATTEMPTS");
+    }
+    incident.attempts.iter().for_each(|tried| attempt(screen, tried));
+    if !incident.overrides.is_empty() {
+        screen.heading(Tone::Strong, "OVERRIDES");
+    }
+    for Override { action, reason, author, expires_at, .. } in &incident.overrides {
+        let until = expires_at.strftime(MINUTE);
+        screen.say(2, Tone::Plain, &format!("{action}: by {author} until {until}: {reason}"));
+    }
+}
+
+pub fn attempt(screen: &mut Screen, attempt: &Attempt) {
+    let Attempt { id, action, outcome, .. } = attempt;
+    let tone = match outcome {
+        Outcome::Worked => Tone::Good,
+        Outcome::Helped => Tone::Caution,
+        Outcome::Failed | Outcome::Worsened => Tone::Danger,
+        Outcome::Unknown => Tone::Plain,
+    };
+    let doubt = if attempt.is_confirmed() { "" } else { " (unconfirmed)" };
+    screen.say(2, tone, &format!("{id}  {outcome:8}  {action}{doubt}"));
+    if let Some(quote) = &attempt.quote {
+        screen.say(10, Tone::Faint, &format!("“{quote}”"));
+    }
+}
+
+pub fn page(screen: &mut Screen, page: &Page) {
+    for incident in &page.incidents {
+        let (day, status) = (day(incident.started_at), incident.status.as_str());
+        let line = format!("{day:10}  {status:8}  {}  {}", incident.id, incident.headline());
+        screen.excerpt(0, Tone::Plain, &line, 1);
+    }
+    let total = counted(page.total, "incident");
+    screen.say(0, Tone::Faint, &format!("{} of {total}", page.incidents.len()));
+}
+
+pub fn log(screen: &mut Screen, lines: &[LogLine]) {
+    for LogLine { at, author, event, subject, detail } in lines {
+        let (at, subject) = (at.strftime(MINUTE), subject.as_deref().unwrap_or("-"));
+        screen.say(0, Tone::Plain, &format!("{at}  {author}  {event:8}  {subject}  {detail}"));
+    }
+}
+
+pub fn import_report(screen: &mut Screen, report: &ImportReport) {
+    let others = [
+        (report.updated, "updated"),
+        (report.unchanged, "already known"),
+        (report.forgotten, "left out as forgotten"),
+        (report.skipped.len(), "skipped"),
+        (report.problems.len(), "unreadable"),
+    ];
+    let mut parts = vec![format!("Added {}", counted(report.added, "incident"))];
+    parts.extend(others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")));
+    let attempts = counted(report.attempts, "attempt");
+    screen.say(0, Tone::Plain, &format!("{}. Read {attempts}.", parts.join(", ")));
+}

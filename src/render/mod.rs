@@ -1,0 +1,18 @@
+//! Results as a person reads them on a terminal.
+
+mod brief;
+mod history;
+mod screen;
+
+pub use brief::{brief, hits, verdict};
+pub use history::{attempt, import_report, incident, log, page};
+pub use screen::{Screen, Tone, complain, note};
+
+/// "1 incident", "2 incidents".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn day(time: Option<jiff::Timestamp>) -> String {
+    time.map_or_else(|| "undated".to_owned(), |time| time.strftime("%F").to_string())
+}

@@ -1,0 +1,49 @@
+//! Review, edit and forget: at once, and for good.
+
+use serde_json::json;
+
+use crate::importing::POSTMORTEM;
+use crate::on_call::{LAG, lag_incident};
+use crate::sandbox::{Sandbox, each};
+
+#[test]
+fn a_review_survives_importing_the_edited_document() {
+    let sandbox = Sandbox::new();
+    sandbox.write("thumbnails.md", POSTMORTEM);
+    sandbox.ok(&["import", "thumbnails.md"]);
+    let review = sandbox.pipe(&["review"], "n\nhelped\n");
+    assert!(review.out.contains("We restarted the renderer pods"), "{review:?}");
+    sandbox.ok(&["edit", "thumbnails", "--cause", "A leak in the image library"]);
+
+    sandbox.write("thumbnails.md", POSTMORTEM.replace("errors continued", "errors persisted"));
+    assert_eq!(sandbox.json(&["import", "thumbnails.md"])["updated"], 1);
+
+    let incident = sandbox.json(&["show", "thumbnails"]);
+    assert_eq!(each(&incident["attempts"], "outcome"), ["helped"]);
+    assert_eq!(incident["attempts"][0]["reviewed"], true);
+    assert_eq!(incident["root_cause"], "A leak in the image library");
+    assert_eq!(sandbox.json(&["review"])["unreviewed"], json!([]));
+}
+
+#[test]
+fn an_edit_changes_what_is_found() {
+    let sandbox = Sandbox::with(&[lag_incident()]);
+    let expiry = "The TLS certificate has expired";
+    sandbox.ok(&["edit", "INC-7", "--title", "", "--symptoms", expiry, "--cause", ""]);
+
+    assert_eq!(sandbox.json(&["ask", LAG])["confidence"], "none");
+    assert_eq!(sandbox.json(&["ask", expiry])["precedents"][0]["id"], "INC-7");
+}
+
+#[test]
+fn what_is_forgotten_leaves_the_file_and_stays_out() {
+    let incident = [lag_incident()];
+    let sandbox = Sandbox::with(&incident);
+    sandbox.ok(&["record", "INC-7", "page the rebalance expert", "--outcome", "failed"]);
+    sandbox.ok(&["forget", "INC-7"]);
+
+    assert!(!sandbox.database_holds("rebalance"));
+    assert_eq!(sandbox.import(&incident)["forgotten"], 1);
+    assert_eq!(sandbox.json(&["search", LAG])["results"], json!([]));
+    assert_eq!(sandbox.run(&["show", "INC-7"]).code, 1);
+}
