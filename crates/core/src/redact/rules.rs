@@ -88,10 +88,11 @@ pub const RULES: &[Rule] = &[
     },
     Rule {
         hints: EITHER,
-        pattern: r"(?:<password>|<token>)<close>(?:[:=](?:\*\*)?[ \t]*| (?:is|was|to) )<value>",
+        pattern: r"(?:<password>|<token>|[A-Z]_KEY)<close>(?:[:=](?:\*\*)?[ \t]*| (?:is|was|to) )<value>",
         value: Value::Random,
         examples: &[
             "X-Api-Key: «9f8e7d6c5b4a» was refused",
+            "MAILER_KEY=«9f8e7d6c5b4a» SORT_KEY=created_at",
             "the password is «hunter2».",
             "**Token:** `«a1b2c3d4»`",
         ],

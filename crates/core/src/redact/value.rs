@@ -3,7 +3,7 @@
 use super::MARKER;
 
 /// What errors, settings and manuals put where a secret could stand.
-const ORDINARY_WORDS: &str = "and argument changed correct denied disabled empty enabled error \
+const ORDINARY_WORDS: &str = "all and argument changed correct denied disabled empty enabled error \
     expired failed false flag hidden incorrect invalid is masked mismatch missing n/a nil no none \
     not null option or parameter redacted rejected required reset revoked rotated string the to \
     true unauthorized unchanged undefined unknown unset was wrong yes";

@@ -9,6 +9,8 @@ use serde_json::{Map, Value};
 const LONGEST_LINE: usize = 1000;
 /// A level stands within this many words of the start.
 const HEADER_WORDS: usize = 16;
+/// Up to this length, a bracket may well name a service or a host.
+const LONGEST_TAG: usize = 20;
 
 #[rustfmt::skip]
 const TROUBLE: [&str; 22] = [
@@ -31,6 +33,8 @@ const JSON_KEYS: [&str; 16] = [
 pub enum Kind {
     /// Prose, or a log of no known form.
     Unmarked,
+    /// Starts with a time to the second, and has no level.
+    Stamped,
     /// The rest of a stack trace, which is much the same for every failure.
     OuterFrame,
     /// Where an exception was raised.
@@ -80,13 +84,15 @@ impl<'a> Line<'a> {
 
     fn read_message(text: &'a str) -> Self {
         let message = skip_time(text);
-        let is_stamped = message.len() < text.len();
+        let stamp = &text[..text.len() - message.len()];
+        let plain = if stamp.matches(':').count() >= 2 { Kind::Stamped } else { Kind::Unmarked };
         let kind = if is_exception(message) {
             Kind::Exception
         } else {
-            klog_level(text).or_else(|| level(message, is_stamped)).unwrap_or(Kind::Unmarked)
+            klog_level(text).or_else(|| level(message, !stamp.is_empty())).unwrap_or(plain)
         };
-        Self { kind, message: message.into() }
+        let thread = (kind >= Kind::Warning).then(|| without_thread(message));
+        Self { kind, message: thread.flatten().map_or(message.into(), Cow::Owned) }
     }
 
     pub fn tells_of_trouble(&self) -> bool {
@@ -142,13 +148,23 @@ fn skip_time(text: &str) -> &str {
     while let Some((word, after)) = rest.split_once([' ', '\t']) {
         let bare = word.trim_matches(['[', ']', ',']);
         let is_stamp = bare.bytes().all(|b| b.is_ascii_digit() || b"-:./,+TZ".contains(&b));
-        let is_date = CALENDAR.contains(&bare) && text.contains(':');
+        // `grep` puts the file first, and a rotated file's name holds a time.
+        let is_date = (CALENDAR.contains(&bare) && text.contains(':'))
+            || (bare.contains(".log") && after.starts_with(|c: char| c.is_ascii_digit()));
         if !is_stamp && !is_date && klog_level(rest).is_none() {
             break;
         }
         rest = after.trim_start();
     }
     rest
+}
+
+/// A long bracket after the level names a thread or a request, and would crowd out the message.
+fn without_thread(message: &str) -> Option<String> {
+    let (level, rest) = message.split_once(' ')?;
+    let (thread, rest) = rest.trim_start().strip_prefix('[')?.split_once("] ")?;
+    let is_level = level_called(level).is_some();
+    (is_level && thread.len() > LONGEST_TAG).then(|| format!("{level} {rest}"))
 }
 
 /// Kubernetes' components start a line with the level's letter and the date: `E0921`.

@@ -19,8 +19,12 @@ const FEWEST_LINES: usize = 12;
 const FEWEST_BYTES: usize = 1000;
 /// A line of no known form is a log's when it comes this often.
 const FEWEST_REPEATS: usize = 4;
+/// This many lines of log are condensed however much else there is.
+const SURELY_A_LOG: usize = 200;
 
 const MOST_TEMPLATES: usize = 20;
+/// With this many warnings or errors, routine lines that mention trouble add only noise.
+const ENOUGH_WARNINGS: usize = 5;
 const MOST_FRAMES: usize = 4;
 const MOST_OTHER_NAMES: usize = 4;
 const LONGEST_TEMPLATE: usize = 300;
@@ -36,7 +40,7 @@ pub fn condense(text: &str) -> Cow<'_, str> {
         return Cow::Borrowed(text);
     }
     let log = Log::read(text);
-    if log.machine_lines() < FEWEST_LINES {
+    if !log.is_mostly_machine() {
         return Cow::Borrowed(text);
     }
     let parts = [log.prose(), log.templates()];
@@ -55,10 +59,14 @@ struct Group<'a> {
 }
 
 impl Group<'_> {
-    /// A timeline has times too, so a time alone does not make a line a log's.
-    fn is_machine(&self) -> bool {
+    /// A chat or a timeline has times too, so a time alone proves nothing.
+    fn proves_a_log(&self) -> bool {
         let is_repeated = self.count >= FEWEST_REPEATS && self.template.contains(' ');
-        self.kind != Kind::Unmarked || is_repeated
+        self.kind > Kind::Stamped || is_repeated
+    }
+
+    fn is_prose(&self) -> bool {
+        self.kind == Kind::Unmarked && !self.proves_a_log()
     }
 
     fn is_telling(&self) -> bool {
@@ -127,12 +135,17 @@ impl<'a> Log<'a> {
         }
     }
 
-    fn machine_lines(&self) -> usize {
-        self.groups.iter().filter(|group| group.is_machine()).map(|group| group.count).sum()
+    /// A report that only quotes a log is left whole.
+    fn is_mostly_machine(&self) -> bool {
+        let (mut machine, mut other) = (0, 0);
+        for group in &self.groups {
+            *(if group.proves_a_log() { &mut machine } else { &mut other }) += group.count;
+        }
+        machine >= FEWEST_LINES && (machine >= other || machine >= SURELY_A_LOG)
     }
 
     fn prose(&self) -> String {
-        let lines = self.groups.iter().filter(|group| !group.is_machine());
+        let lines = self.groups.iter().filter(|group| group.is_prose());
         let prose = lines.map(|group| group.first.trim()).collect::<Vec<_>>().join("\n");
         let (start, end) = PROSE_BYTES;
         if prose.len() <= start + end {
@@ -144,11 +157,13 @@ impl<'a> Log<'a> {
 
     /// Routine lines are shown only when the log has nothing else.
     fn templates(&self) -> String {
-        let machine = self.groups.iter().filter(|group| group.is_machine());
+        let machine = self.groups.iter().filter(|group| !group.is_prose());
         let (frames, mut messages): (Vec<_>, Vec<_>) = machine
             .filter(|group| group.kind != Kind::OuterFrame)
             .partition(|group| group.kind == Kind::Frame);
-        if messages.iter().any(|group| group.is_telling()) {
+        if messages.iter().filter(|group| group.kind >= Kind::Warning).count() >= ENOUGH_WARNINGS {
+            messages.retain(|group| group.kind >= Kind::Warning);
+        } else if messages.iter().any(|group| group.is_telling()) {
             messages.retain(|group| group.is_telling());
         }
         messages.sort_by_key(|group| {

@@ -6,9 +6,9 @@ const MASK: char = '*';
 
 /// A number after one of these words says which failure it was.
 #[rustfmt::skip]
-const CODE_WORDS: [&str; 12] = [
+const CODE_WORDS: [&str; 13] = [
     "status", "status_code", "statuscode", "code", "error", "errno", "err", "exit", "signal",
-    "sqlstate", "http", "returned",
+    "sqlstate", "http", "returned", "state",
 ];
 const HTTP_ERRORS: [&str; 10] =
     ["401", "403", "404", "408", "413", "429", "500", "502", "503", "504"];

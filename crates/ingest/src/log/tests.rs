@@ -82,11 +82,19 @@ fn other_forms_of_log_are_condensed() {
 }
 
 #[test]
+fn a_rare_line_without_a_level_is_still_part_of_the_log() {
+    let routine = lines(50, |n| format!("Sep 21 10:00:{n:02} gw cron[{n}]: session opened"));
+    let text = format!("{routine}Sep 21 10:01:00 gw kernel: Out of memory: Killed process 4021");
+    assert_eq!(condense(&text), "gw kernel: Out of memory: Killed process *");
+}
+
+#[test]
 fn prose_timelines_and_short_alerts_are_untouched() {
     let word = |n: usize| char::from(b'a' + n as u8).to_string().repeat(9);
     let timeline = lines(26, |n| format!("10:{n:02}:00 Error rates rose, so we tried {}", word(n)));
     let alert = "2026-09-21 10:00:00 ERROR db-1 timed out\n".repeat(5);
-    for text in [timeline, alert, "One long paragraph. ".repeat(500)] {
+    let report = format!("{timeline}{}", alert.repeat(3));
+    for text in [timeline, alert, report, "One long paragraph. ".repeat(500)] {
         assert!(matches!(condense(&text), Cow::Borrowed(_)), "{text}");
     }
 }

@@ -172,14 +172,23 @@ fn into_incidents(
     let dates = tickets.iter().flat_map(|(_, ticket)| ticket).flat_map(Ticket::dates);
     let order = order.or_else(|| DateOrder::settle(dates));
     let mut reading = Reading::default();
+    let mut ambiguous = Vec::new();
     for (place, ticket) in tickets {
         match ticket.and_then(|ticket| ticket.into_incident(order)) {
             Ok(mut incident) => {
                 incident.source.get_or_insert_with(|| source.to_owned());
                 reading.incidents.push(incident);
             }
+            Err(error @ RecordError::Date { cause: DateError::Ambiguous(_), .. }) => {
+                ambiguous.push((place, error));
+            }
             Err(error) => reading.problems.push(place.problem(error)),
         }
     }
+    // One option mends them all, so one message tells of them all.
+    reading.problems.extend(ambiguous.first().map(|(place, error)| match ambiguous.len() {
+        1 => place.problem(error),
+        count => place.problem(format!("{error} ({count} records are left out for this)")),
+    }));
     reading
 }

@@ -12,6 +12,8 @@ use crate::document::{self, Update};
 pub struct Story {
     description: Option<String>,
     notes: Vec<Note>,
+    /// A status page's first update describes the incident. A ticket's first comment does not.
+    are_comments: bool,
     resolution: Option<String>,
 }
 
@@ -34,6 +36,9 @@ impl Story {
         Self {
             description: description.filter(|_| is_narrative).map(str::to_owned),
             notes: notes.filter_map(Note::read).collect(),
+            are_comments: ["comment", "comments"]
+                .iter()
+                .any(|n| cells.get(&Name::new(n)).is_some()),
             resolution: resolutions.find(|text| !VOCABULARY.closures.contains(&Name::new(text))),
         }
     }
@@ -52,7 +57,7 @@ impl Story {
         if updates.is_empty() {
             return;
         }
-        if let Some(first) = notes.first() {
+        if let Some(first) = notes.first().filter(|_| !self.are_comments) {
             incident.symptoms.get_or_insert_with(|| first.text.to_owned());
             incident.started_at = incident.started_at.or(first.at);
         }
