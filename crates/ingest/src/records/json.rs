@@ -15,7 +15,7 @@ pub fn lines<'a>(text: &'a str, columns: &'a Columns) -> Rows<'a> {
     {
         return Box::new(rows(whole, None, columns).into_iter());
     }
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+    let lines = text.lines().zip(1..).filter(|(line, _)| !is_aside(line.trim()));
     Box::new(lines.flat_map(|(line, number)| match parse_line(line) {
         Ok(value) => rows(value, Some(number), columns),
         Err(error) => vec![(Place::line(number), Err(error))],
@@ -37,6 +37,11 @@ pub fn document<'a>(text: &'a str, columns: &'a Columns) -> Option<Rows<'a>> {
     let rows = rows(whole, None, columns);
     let mut records = rows.iter().filter_map(|(_, record)| record.as_ref().ok());
     records.any(|record| is_incident(record, columns)).then(|| Box::new(rows.into_iter()) as _)
+}
+
+/// An empty line, a comment, or the fence left from copying out of Markdown.
+fn is_aside(line: &str) -> bool {
+    line.is_empty() || ["//", "#", "```"].iter().any(|start| line.starts_with(start))
 }
 
 fn parse_line(line: &str) -> Result<Value, RecordError> {

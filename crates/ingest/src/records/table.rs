@@ -83,7 +83,7 @@ impl Header {
         let mut filled = cells.iter().filter(|cell| cell.contains(char::is_alphanumeric));
         let Some(first) = filled.next() else { return true };
         *cells == self.cells
-            || first.starts_with("# ")
+            || (first.starts_with("# ") && filled.next().is_none())
             || TOTALS.iter().any(|total| total.eq_ignore_ascii_case(first.trim_end_matches(':')))
     }
 

@@ -66,7 +66,7 @@ fn an_exported_line_reads_back_equal() {
 #[test]
 fn a_hand_written_record_is_tidied() {
     let line = json!({
-        "id": 42, "title": null, "symptoms": "slow", "date": "1 Sep 2026", "status": "Open",
+        "id": 42, "title": null, "symptoms": " slow ", "date": "1 Sep 2026", "status": "Open",
         "environment": {"postgres": 14, "tls": true, "driver": null},
         "attempts": [{"action": "a", "outcome": "WORKED", "quote": "w ".repeat(150)}, {"action": "b"}],
     });
@@ -75,7 +75,7 @@ fn a_hand_written_record_is_tidied() {
         incident,
         json!({"id": "42", "title": null, "status": "open", "source": "in.jsonl"}),
     );
-    assert_has(incident, json!({"started_at": "2026-09-01T00:00:00Z"}));
+    assert_has(incident, json!({"symptoms": "slow", "started_at": "2026-09-01T00:00:00Z"}));
     assert_has(incident, json!({"environment": {"postgres": "14", "tls": "true"}}));
     let outcomes: Vec<_> = incident.attempts.iter().map(|attempt| attempt.outcome).collect();
     assert_eq!(outcomes, [Outcome::Worked, Outcome::Unknown]);
@@ -86,7 +86,7 @@ fn a_hand_written_record_is_tidied() {
 fn a_bad_line_is_named_and_the_rest_is_read() {
     let lines: [&[u8]; 7] = [
         br#"{"title": "cut"#,
-        b"",
+        b"// a comment",
         br#"{"id": "x"}"#,
         br#"{"title": "a", "attempts": [{"action": "b", "outcome": "meh"}]}"#,
         br#"{"title": "a", "started_at": "soon"}"#,
@@ -137,7 +137,7 @@ fn a_table_reads_the_same_however_it_was_saved() {
     let expected = incidents("a.csv", clean);
     for text in [
         "sep=;\r\nID;Title;Created\r\n1;Café is down;21.09.2026\r\n2;Disk full;02.09.2026",
-        "Incident report\n\nName:,Q3\nid,TITLE ,created,\n1,Café is down,9/21/26,\n,,\n2,Disk full,9/2/26\nTotal,2,",
+        "Incident report\n\nName:,Q3\nid,TITLE ,created,\n1,Café is down,9/21/26,\n,,\n# a note\n2.0,Disk full,9/2/26\nTotal,2,",
         "\u{feff}created\ttitle\tid\r21 Sep 2026\tCafé is down\t1\r2 Sep 2026\tDisk full\t2\r",
     ] {
         assert_eq!(incidents("a.csv", text), expected, "{text}");

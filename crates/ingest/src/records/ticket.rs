@@ -33,7 +33,7 @@ impl Ticket {
             && texts("status").next().is_some_and(|s| VOCABULARY.open.contains(&Name::new(&s)));
         let story = Story::from_cells(cells, columns, symptoms.as_deref());
         let found = [
-            ("id", texts("id").next()),
+            ("id", texts("id").next().map(without_decimal_point)),
             ("title", title),
             ("symptoms", symptoms),
             ("service", texts("service").next()),
@@ -52,11 +52,14 @@ impl Ticket {
         Self { record, story }
     }
 
-    /// Lets the fields of a hand-written record stand as they are, unless the user mapped them.
+    /// Lets the fields of a hand-written record stand, unless the user mapped them.
     pub fn overlay(&mut self, own: Record, mappings: &[Mapping]) {
         let is_mapped = |field: &str| mappings.iter().any(|mapping| mapping.field == field);
         let stated = own.into_iter().filter(|(field, value)| !value.is_null() && !is_mapped(field));
-        self.record.extend(stated);
+        self.record.extend(stated.map(|(field, value)| match value {
+            Value::String(text) => (field, text.trim().into()),
+            other => (field, other),
+        }));
     }
 
     pub fn dates(&self) -> impl Iterator<Item = &str> {
@@ -68,6 +71,12 @@ impl Ticket {
         self.story.tell(&mut incident, order);
         Ok(incident)
     }
+}
+
+/// A spreadsheet or data frame writes the id 101 as 101.0.
+fn without_decimal_point(id: String) -> String {
+    let whole = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok());
+    whole.map(str::to_owned).unwrap_or(id)
 }
 
 /// PagerDuty's description is its title again, and its summary is "[#4] " and the title.
