@@ -6,6 +6,7 @@ mod demo;
 mod history;
 mod import;
 mod record;
+mod replay;
 mod review;
 mod status;
 
@@ -50,6 +51,8 @@ pub enum Command {
     Edit(correct::Edit),
     /// Erase an incident or one of its attempts, for good
     Forget(correct::Forget),
+    /// Measure the advice on this bank's own history
+    Replay(replay::Replay),
     /// Show whether memory and a language model are ready
     Status(status::Status),
     /// Load examples into the bank "demo" and show a brief
@@ -76,6 +79,7 @@ impl Command {
             Self::Review(command) => command.run(&Context::open(flags)?),
             Self::Edit(command) => command.run(&Context::open(flags)?),
             Self::Forget(command) => command.run(&Context::open(flags)?),
+            Self::Replay(command) => command.run(&Context::open(flags)?),
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Demo(command) => command.run(flags),
             Self::Completions { shell } => print_completions(shell),

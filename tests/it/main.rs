@@ -3,4 +3,6 @@
 mod correcting;
 mod importing;
 mod on_call;
+mod replaying;
 mod sandbox;
+mod starting;

@@ -11,6 +11,7 @@ pub mod files;
 pub mod history;
 pub mod import;
 pub mod record;
+pub mod replay;
 pub mod status;
 
 use std::sync::{Arc, OnceLock};
