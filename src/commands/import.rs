@@ -6,6 +6,8 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use precedent_agent::files::{Haul, MAX_FILE_BYTES, Options};
 use precedent_agent::import::ImportReport;
+use precedent_ingest::Mapping;
+use precedent_ingest::date::DateOrder;
 use serde_json::json;
 
 use crate::arguments::read_stdin;
@@ -26,6 +28,14 @@ pub struct Import {
     /// Show what would be read, and store nothing
     #[arg(long)]
     dry_run: bool,
+
+    /// Take a field from this column of an export, such as symptoms=Details
+    #[arg(long, value_name = "FIELD=COLUMN")]
+    map: Vec<Mapping>,
+
+    /// Read 03/04/2026 as day first (dmy) or month first (mdy)
+    #[arg(long, value_name = "dmy|mdy")]
+    date_order: Option<DateOrder>,
 }
 
 impl Import {
@@ -43,7 +53,7 @@ impl Import {
     }
 
     fn read(&self) -> Result<Haul> {
-        let options = Options::default();
+        let options = Options { map: self.map.clone(), date_order: self.date_order };
         let (piped, named): (Vec<_>, Vec<_>) =
             self.paths.iter().cloned().partition(|path| path.as_os_str() == "-");
         let mut haul = Haul::from_paths(&named, &options);

@@ -120,3 +120,15 @@ fn the_end_of_a_long_document_is_found_by_a_token_or_a_paraphrase() {
         assert_eq!(sandbox.json(&["search", query])["results"][0]["id"], "long", "{query}");
     }
 }
+
+#[test]
+fn a_table_with_its_own_columns_and_dates_imports_with_options() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log.csv", "Wann;Was\n03/04/2026;Disk full on the log host\n");
+    let map = ["--map", "symptoms=Was", "--map", "started_at=Wann"];
+    sandbox.ok(&[&["import", "log.csv", "--date-order", "dmy"], &map[..]].concat());
+
+    let incident = &sandbox.export()[0];
+    assert_eq!(incident["symptoms"], "Disk full on the log host");
+    assert_eq!(incident["started_at"], "2026-04-03T00:00:00Z");
+}
