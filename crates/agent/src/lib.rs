@@ -10,6 +10,7 @@ mod error;
 pub mod files;
 pub mod history;
 pub mod import;
+pub mod jobs;
 pub mod record;
 pub mod replay;
 pub mod status;
@@ -33,6 +34,7 @@ pub struct Agent {
     phrases: Remembered,
     vocabulary: OnceLock<Vocabulary>,
     clock: Box<dyn Fn() -> Timestamp + Send + Sync>,
+    bell: jobs::Bell,
 }
 
 impl Agent {
@@ -42,6 +44,7 @@ impl Agent {
             memory,
             vocabulary: OnceLock::new(),
             clock: Box::new(Timestamp::now),
+            bell: jobs::Bell::default(),
         }
     }
 

@@ -4,6 +4,7 @@ mod backend;
 pub mod banks;
 pub mod identities;
 pub mod incidents;
+pub mod jobs;
 pub mod log;
 mod migrations;
 mod packing;
