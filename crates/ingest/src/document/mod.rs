@@ -1,56 +1,70 @@
 //! Reads a postmortem, with no language model.
+//!
+//! `page` cleans the text into blocks, and `outline` groups those by what each part is for. From
+//! the outline, `facts` reads the incident's name, time, symptoms and cause, and `attempts` reads
+//! what was tried. The words that they look for are in `data/`, each beside its examples.
 
-use std::path::Path;
+mod attempts;
+mod cue;
+mod facts;
+mod notes;
+mod outline;
+mod page;
+mod sections;
+mod sentence;
+mod stamp;
 
-use jiff::Timestamp;
-use precedent_core::{Attempt, Incident};
+use precedent_core::Incident;
+
+pub use facts::cause::category_of;
+pub use notes::{Findings, Update, read_notes, read_updates};
+
+use facts::period::Period;
+use facts::screen::{self, Signs};
+use facts::{cause, names, symptoms, versions};
+use outline::Outline;
+use page::Page;
 
 /// Why a document is no incident.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoIncident {
     #[error("it is empty")]
     Empty,
+    #[error("it is a licence")]
+    Licence,
+    #[error("it is a template that has not been filled in")]
+    Template,
+    #[error("it is a README or an index")]
+    Index,
+    #[error("it describes no failure")]
+    NoFailure,
 }
 
 /// Reads the Markdown or plain text of the file called `source`.
 pub fn read(source: &str, text: &str) -> Result<Incident, NoIncident> {
-    let title = text.lines().find(|line| !line.trim().is_empty()).ok_or(NoIncident::Empty)?;
+    let page = Page::parse(text);
+    let text = page.to_markdown();
+    let outline = Outline::of(&page);
+    let title = names::title(&outline, source);
+    let Period { started_at, resolved_at, calendar } = Period::of(&outline, source, &title, &text);
+    let attempts = attempts::of_outline(&outline, &calendar);
+    let signs = Signs { is_dated: started_at.is_some(), has_attempts: !attempts.is_empty() };
+    screen::check(&outline, source, &title, &signs)?;
+    let root_cause = cause::of(&outline);
     Ok(Incident {
-        id: Path::new(source).file_stem().unwrap_or_default().to_string_lossy().into_owned(),
-        title: Some(title.to_owned()),
+        id: names::id(&outline, source),
+        started_at,
+        resolved_at,
+        service: names::service(&outline),
+        severity: names::severity(&outline, &title),
+        title: Some(title),
+        symptoms: symptoms::of(&outline),
+        environment: versions::of(&outline),
+        category: cause::category(&outline, root_cause.as_deref()).map(str::to_owned),
+        root_cause,
+        attempts,
         source: Some(source.to_owned()),
-        text: Some(text.to_owned()),
+        text: Some(text),
         ..Incident::default()
     })
-}
-
-/// One note on an incident: a status update, a comment, a description.
-#[derive(Debug, Clone, Copy)]
-pub struct Update<'a> {
-    pub at: Option<Timestamp>,
-    pub text: &'a str,
-}
-
-/// What some prose says about why an incident happened and what was done about it.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Findings {
-    pub root_cause: Option<String>,
-    pub category: Option<String>,
-    /// In time order.
-    pub attempts: Vec<Attempt>,
-}
-
-/// Reads free text, such as a ticket's description or its resolution notes.
-pub fn read_notes(text: &str) -> Findings {
-    read_updates(&[Update { at: None, text }])
-}
-
-/// Reads the updates of one incident, oldest first.
-pub fn read_updates(_updates: &[Update<'_>]) -> Findings {
-    Findings::default()
-}
-
-/// The category of a root cause, where its words point to one.
-pub fn category_of(_cause: &str) -> Option<&'static str> {
-    None
 }

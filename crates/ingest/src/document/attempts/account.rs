@@ -1,0 +1,137 @@
+//! Turns one section into the events that it tells, in order: deeds, and news of the system.
+
+use jiff::Timestamp;
+
+use super::super::cue::Cue;
+use super::super::sections::Role;
+use super::super::sentence::Sentence;
+use super::deed::Deed;
+use super::grammar::GRAMMAR;
+use super::mention::{self, Mention};
+use super::report::{self, News, Report};
+use super::target;
+
+/// One sentence of an account, with its place in it.
+#[derive(Debug, Clone, Copy)]
+pub struct Line<'a> {
+    pub sentence: &'a Sentence<'a>,
+    /// Counts sentences.
+    pub number: usize,
+    /// Counts a timeline's entries, or a narrative's paragraphs.
+    pub entry: usize,
+    pub at: Option<Timestamp>,
+    pub is_log: bool,
+}
+
+#[derive(Debug)]
+pub struct Account<'a> {
+    pub role: Role,
+    /// What was reported before anybody did anything.
+    pub opening: Vec<Told<'a>>,
+    pub steps: Vec<Step<'a>>,
+}
+
+/// Deeds done together, and all the news until the next deed.
+#[derive(Debug)]
+pub struct Step<'a> {
+    pub line: Line<'a>,
+    pub deeds: Vec<Deed<'a>>,
+    pub news: Vec<Told<'a>>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Told<'a> {
+    pub news: News,
+    pub line: Line<'a>,
+}
+
+impl<'a> Account<'a> {
+    pub fn read(role: Role, lines: impl IntoIterator<Item = Line<'a>>) -> Self {
+        let mut account = Self { role, opening: Vec::new(), steps: Vec::new() };
+        let mut previous = None;
+        for line in lines {
+            account.add_line(line, previous);
+            previous = Some(line);
+        }
+        account
+    }
+
+    fn add_line(&mut self, line: Line<'a>, previous: Option<Line<'a>>) {
+        let mut mentions = mention::find(line.sentence, line.is_log);
+        let mut reports = report::find(line.sentence);
+        mentions.retain(|mention| !reports.iter().any(|report| is_only_news(mention, report)));
+        reports.retain(|report| !mentions.iter().any(|mention| is_part_of(report, mention)));
+        let mut reports = reports.into_iter().peekable();
+        for mention in mentions {
+            let earlier: Vec<_> =
+                std::iter::from_fn(|| reports.next_if(|r| r.words.start < mention.words.start))
+                    .collect();
+            let is_result = mention.is_credited || is_told_result_first(line.sentence, &mention);
+            let (results, earlier): (Vec<_>, Vec<_>) = earlier
+                .into_iter()
+                .partition(|r| is_result && (r.news.is_good() || r.news.is_bad()));
+            self.add_news(earlier, line);
+            self.add_deed(mention, line, previous);
+            self.add_news(results, line);
+        }
+        self.add_news(reports, line);
+    }
+
+    fn add_news(&mut self, reports: impl IntoIterator<Item = Report>, line: Line<'a>) {
+        let told = self.steps.last_mut().map_or(&mut self.opening, |step| &mut step.news);
+        told.extend(reports.into_iter().map(|report| Told { news: report.news, line }));
+    }
+
+    fn add_deed(&mut self, mut mention: Mention, line: Line<'a>, previous: Option<Line<'a>>) {
+        self.resolve_pronoun(&mut mention, line, previous);
+        let deed = Deed::new(mention, line);
+        let is_undecided =
+            |step: &Step<'_>| !step.news.iter().any(|t| t.news.is_good() || t.news.is_bad());
+        match self.steps.last_mut() {
+            Some(step) if step.line.number == line.number && is_undecided(step) => {
+                step.deeds.push(deed)
+            }
+            _ => self.steps.push(Step { line, deeds: vec![deed], news: Vec::new() }),
+        }
+    }
+
+    fn resolve_pronoun(&self, mention: &mut Mention, line: Line<'a>, previous: Option<Line<'a>>) {
+        if !is(&mention.target, &GRAMMAR.pronoun) {
+            return;
+        }
+        let last_deed = self.steps.last().and_then(|step| step.deeds.last());
+        let acted_on =
+            |number| last_deed.filter(|deed| deed.line.number == number).map(Deed::target);
+        let antecedent = acted_on(line.number)
+            .or_else(|| target::antecedent(line.sentence, mention.words.start))
+            .or_else(|| acted_on(previous?.number))
+            .or_else(|| target::antecedent(previous?.sentence, previous?.sentence.len()));
+        if let Some(antecedent) = antecedent {
+            let rest = mention.target.find(' ').map_or("", |space| &mention.target[space..]);
+            mention.target = target::uncapitalised(antecedent) + rest;
+        }
+    }
+}
+
+fn is(text: &str, kind: &Cue) -> bool {
+    kind.is_in(Sentence::whole(text).all())
+}
+
+/// "Service restored" has a verb of change, but is news.
+fn is_only_news(mention: &Mention, report: &Report) -> bool {
+    report.news.is_good() && report.words.contains(&mention.verb_at)
+}
+
+/// "Deleted the failing pod" has a word of trouble, but is no news.
+fn is_part_of(report: &Report, mention: &Mention) -> bool {
+    mention.words.start <= report.words.start && report.words.end <= mention.words.end
+}
+
+/// "It recovered after we restarted it"
+fn is_told_result_first(sentence: &Sentence<'_>, mention: &Mention) -> bool {
+    let start = sentence.clause_start(mention.words.start);
+    start > 1
+        && matches!(sentence.word(start - 1), "after" | "once" | "when" | "despite")
+        && sentence.word(start - 2).contains(char::is_alphanumeric)
+        && !matches!(sentence.word(start - 2), "but" | "and")
+}

@@ -1,0 +1,58 @@
+//! The cues of `data/grammar.toml`, and where a sentence's clauses begin.
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::super::cue::{self, Cue};
+use super::super::sentence::Sentence;
+
+pub static GRAMMAR: LazyLock<Grammar> =
+    LazyLock::new(|| cue::load(include_str!("../data/grammar.toml")));
+
+#[derive(Deserialize)]
+pub struct Grammar {
+    pub adverb: Cue,
+    pub actor: Cue,
+    pub machine: Cue,
+    pub passive: Cue,
+    pub intent: Cue,
+    pub means: Cue,
+    pub opening: Cue,
+    pub joiner: Cue,
+    pub before_noun: Cue,
+    pub after_noun: Cue,
+    pub unreal: Cue,
+    pub blamed: Cue,
+    pub unintended: Cue,
+    pub credit: Cue,
+    pub boundary: Cue,
+    pub after_target: Cue,
+    pub paperwork: Cue,
+    pub condition: Cue,
+    pub pronoun: Cue,
+    pub indistinct: Cue,
+    pub determiner: Cue,
+    pub preposition: Cue,
+}
+
+impl Sentence<'_> {
+    /// Whether the one word at `index` is of this kind.
+    pub fn word_is(&self, index: usize, kind: &Cue) -> bool {
+        kind.is_in(self.plain(index..index + 1))
+    }
+
+    /// The first word of the clause that holds the word at `index`.
+    pub fn clause_start(&self, index: usize) -> usize {
+        (0..index).rfind(|&at| self.word_is(at, &GRAMMAR.boundary)).map_or(0, |at| at + 1)
+    }
+
+    pub fn clause_end(&self, index: usize) -> usize {
+        (index..self.len()).find(|&at| self.word_is(at, &GRAMMAR.boundary)).unwrap_or(self.len())
+    }
+
+    /// Where the adverbs that lead up to `index` begin.
+    pub fn before_adverbs(&self, index: usize) -> usize {
+        (0..index).rfind(|&at| !self.word_is(at, &GRAMMAR.adverb)).map_or(0, |at| at + 1)
+    }
+}

@@ -1,0 +1,79 @@
+//! Reads what was tried and how each try ended.
+//!
+//! Each section is an account: a sequence of deeds and of news about the system. A deed is judged
+//! by what follows it in its own account, and then the tellings of one action are merged.
+
+mod account;
+mod deed;
+mod grammar;
+mod judge;
+mod mention;
+mod merge;
+mod report;
+mod target;
+mod verbs;
+
+use precedent_core::Attempt;
+
+pub use account::{Account, Line};
+pub use report::{News, find as reports_in, tells_of_trouble};
+
+use super::outline::{Outline, Section};
+use super::sections::Role;
+use super::stamp::{self, Calendar};
+use merge::Ledger;
+
+/// The sections that tell what responders did, the most exact first.
+const TELLERS: [Role; 7] = [
+    Role::Timeline,
+    Role::Response,
+    Role::Other,
+    Role::Summary,
+    Role::Cause,
+    Role::Symptoms,
+    Role::Lessons,
+];
+
+pub fn of_outline<'a>(outline: &'a Outline<'a>, calendar: &Calendar<'a>) -> Vec<Attempt> {
+    let sections = TELLERS.into_iter().flat_map(|role| outline.sections_for(role));
+    of_accounts(
+        sections.map(|section| Account::read(section.role, lines(section, calendar.clone()))),
+    )
+}
+
+/// The first accounts that tell of any deed give the order. The others fill in.
+pub fn of_accounts<'a>(accounts: impl IntoIterator<Item = Account<'a>>) -> Vec<Attempt> {
+    let mut ledger = Ledger::default();
+    let mut main_role = None;
+    for account in accounts {
+        for judged in judge::judge(&account) {
+            let can_lead = matches!(account.role, Role::Timeline | Role::Response);
+            if can_lead && *main_role.get_or_insert(account.role) == account.role {
+                ledger.add(judged);
+            } else {
+                ledger.add_retold(judged);
+            }
+        }
+    }
+    ledger.into_attempts()
+}
+
+fn lines<'a>(section: &'a Section<'a>, mut calendar: Calendar<'a>) -> Vec<Line<'a>> {
+    let mut lines = Vec::new();
+    let (mut entry, mut entry_at, mut is_timed) = (0, None, false);
+    for block in &section.entries {
+        if let Some(stamp) = block.stamp {
+            (entry_at, is_timed) = (calendar.read(stamp), true);
+        }
+        entry += usize::from(block.stamp.is_some() || !is_timed);
+        let is_log =
+            section.role == Role::Timeline || section.role == Role::Response && block.is_item;
+        for sentence in &block.sentences {
+            let own_time =
+                || stamp::find(sentence.text()).filter_map(|stamp| calendar.read(stamp)).next();
+            let at = entry_at.or_else(own_time);
+            lines.push(Line { sentence, number: lines.len(), entry, at, is_log });
+        }
+    }
+    lines
+}

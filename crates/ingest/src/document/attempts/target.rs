@@ -1,0 +1,153 @@
+//! Cuts out what a verb acts on, leaving the actor, the time, the purpose and the result behind.
+
+use std::ops::Range;
+
+use super::super::sentence::Sentence;
+use super::grammar::GRAMMAR;
+use super::verbs::{self, Kind, Usage};
+
+const MOST_WORDS: usize = 14;
+/// "The cache and queue pods" is one target. A longer tail after "and" is a new clause.
+const JOINED_WORDS: usize = 3;
+
+/// A target, and all the words that it and its verb cover.
+type Found = Option<(String, Range<usize>)>;
+
+pub fn has_object(sentence: &Sentence<'_>, usage: &Usage) -> bool {
+    let next = usage.words.end;
+    let takes_preposition = usage.verb.name.contains(' ') && sentence.word(next) == "to";
+    phrase_end(sentence, next) > next
+        && (takes_preposition || !sentence.word_is(next, &GRAMMAR.preposition))
+}
+
+pub fn of_active(sentence: &Sentence<'_>, usage: &Usage) -> Found {
+    let start = usage.words.end;
+    let end = phrase_end(sentence, start);
+    let first = sentence.word(start);
+    // "Started failing" and "stopped to look" tell of no change.
+    let is_aspect = usage.verb.kind == Kind::Vague
+        && (first.ends_with("ing") || sentence.word_is(start, &GRAMMAR.preposition));
+    if is_aspect
+        || !is_system(sentence, start..end)
+        || start == end && usage.verb.kind != Kind::Remedy
+    {
+        return None;
+    }
+    let target = match usage.trailing_particle {
+        Some(particle) if particle < end => join(sentence, start..particle, particle + 1..end),
+        Some(_) => return None,
+        None => sentence.written(start..end).to_owned(),
+    };
+    Some((target, usage.words.start..end))
+}
+
+pub fn of_passive(sentence: &Sentence<'_>, usage: &Usage, lead: usize) -> Found {
+    let auxiliary = GRAMMAR.passive.find_in(sentence.before(lead)).next();
+    let end =
+        sentence.before_adverbs(auxiliary.map_or(lead, |found| sentence.words_at(found).start));
+    let subject = subject_start(sentence, end)..end;
+    if subject.is_empty()
+        || usage.trailing_particle.is_some()
+        || !is_system(sentence, subject.clone())
+    {
+        return None;
+    }
+    let next = usage.words.end;
+    let has_complement =
+        sentence.word_is(next, &GRAMMAR.preposition) && sentence.word(next) != "by";
+    let complement = next..if has_complement { phrase_end(sentence, next) } else { next };
+    let words = subject.start..complement.end;
+    Some((uncapitalised(&join(sentence, subject, complement)), words))
+}
+
+/// "A restart of the broker", "a broker restart"
+pub fn of_noun(sentence: &Sentence<'_>, usage: &Usage) -> Found {
+    let next = usage.words.end;
+    let target = match sentence.word(next) {
+        "of" => next + 1..phrase_end(sentence, next + 1),
+        "to" | "on" => next..phrase_end(sentence, next),
+        _ => {
+            let end = sentence.before_adverbs(usage.words.start);
+            let is_name = |&at: &usize| {
+                [&GRAMMAR.determiner, &GRAMMAR.boundary, &GRAMMAR.preposition, &GRAMMAR.joiner]
+                    .iter()
+                    .all(|kind| !sentence.word_is(at, kind))
+            };
+            (end.saturating_sub(2)..end).rev().take_while(is_name).last().unwrap_or(end)..end
+        }
+    };
+    let words = usage.words.start..target.end.max(next);
+    is_system(sentence, target.clone()).then(|| (uncapitalised(sentence.written(target)), words))
+}
+
+/// The last "the …" before a word, which a pronoun there may stand for.
+pub fn antecedent<'a>(sentence: &Sentence<'a>, before: usize) -> Option<&'a str> {
+    let start = (0..before).rfind(|&at| matches!(sentence.word(at), "the" | "a" | "an" | "our"))?;
+    let is_noun = |&at: &usize| {
+        !sentence.word_is(at, &GRAMMAR.preposition)
+            && (at == start + 1 || !sentence.word(at).ends_with("ed"))
+    };
+    let end = (start + 1..phrase_end(sentence, start).min(before)).take_while(is_noun).last()? + 1;
+    is_system(sentence, start..end).then(|| sentence.written(start..end))
+}
+
+fn phrase_end(sentence: &Sentence<'_>, start: usize) -> usize {
+    let limit = sentence.clause_end(start).min(start + MOST_WORDS);
+    let ends_here = |&at: &usize| match sentence.word(at) {
+        "and" | "&" | "or" => starts_clause(sentence, at + 1),
+        "to" if verbs::is_bare_verb(sentence.word(at + 1)) => true,
+        "that" => at > start,
+        _ if at > start && sentence.word_is(at - 1, &GRAMMAR.determiner) => false,
+        _ => GRAMMAR.after_target.is_in(sentence.from(at)),
+    };
+    let end = (start..limit).find(ends_here).unwrap_or(limit);
+    let dangles =
+        |&at: &usize| sentence.word_is(at, &GRAMMAR.preposition) && sentence.word(at) != "back";
+    (start..end)
+        .rfind(|at| !dangles(at) && !matches!(sentence.word(*at), "the" | "a"))
+        .map_or(start, |at| at + 1)
+}
+
+fn starts_clause(sentence: &Sentence<'_>, start: usize) -> bool {
+    let end = sentence.clause_end(start);
+    let end = (start..end).find(|&at| sentence.word_is(at, &GRAMMAR.preposition)).unwrap_or(end);
+    let is_verb = |at: usize| {
+        sentence.word(at).ends_with("ed")
+            || !verbs::usages(sentence, at).is_empty()
+            || GRAMMAR.after_target.is_in(sentence.from(at))
+    };
+    !(1..=JOINED_WORDS).contains(&(end - start)) || (start..end).any(is_verb)
+}
+
+fn subject_start(sentence: &Sentence<'_>, end: usize) -> usize {
+    let clause = sentence.clause_start(end).max(end.saturating_sub(MOST_WORDS));
+    let ends_other_clause = |&at: &usize| match sentence.word(at) {
+        "and" | "&" => at > clause + JOINED_WORDS || at == clause || at + 1 == end,
+        "that" | "as" | "utc" => true,
+        word => word.contains(':'),
+    };
+    let start = (clause..end).rfind(ends_other_clause).map_or(clause, |at| at + 1);
+    (start..end)
+        .find(|&at| !sentence.word_is(at, &GRAMMAR.adverb) || sentence.word(at) == "all")
+        .unwrap_or(end)
+}
+
+/// Whether the words before the first preposition name part of a system.
+fn is_system(sentence: &Sentence<'_>, words: Range<usize>) -> bool {
+    let end = words.clone().find(|&at| sentence.word_is(at, &GRAMMAR.preposition));
+    let head = sentence.plain(words.start..end.unwrap_or(words.end));
+    !GRAMMAR.paperwork.is_in(head) && !GRAMMAR.condition.is_in(head)
+}
+
+fn join(sentence: &Sentence<'_>, first: Range<usize>, second: Range<usize>) -> String {
+    format!("{} {}", sentence.written(first), sentence.written(second)).trim().to_owned()
+}
+
+/// Lowers the capital that only opened the sentence. `DNS` and `PgBouncer` keep theirs.
+pub fn uncapitalised(text: &str) -> String {
+    let (first, rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    if first.chars().skip(1).all(char::is_lowercase) {
+        return first.to_lowercase() + rest;
+    }
+    text.to_owned()
+}

@@ -1,0 +1,151 @@
+//! Recognises the verbs of `data/verbs.toml` in all their forms.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use super::super::cue;
+use super::super::sentence::Sentence;
+
+/// How far a particle may trail its verb, as in "rolled the new gateway back".
+const PARTICLE_REACH: usize = 6;
+const PREFIXES: [&str; 5] = ["re-", "force-", "hard-", "roll-", "hot-"];
+
+static SPELLINGS: LazyLock<HashMap<String, Vec<(Verb, Form)>>> =
+    LazyLock::new(|| spellings(&cue::load(include_str!("../data/verbs.toml"))));
+
+#[derive(Deserialize)]
+struct Data {
+    irregular: HashMap<String, Vec<String>>,
+    nouns: HashMap<String, String>,
+    family: Vec<Family>,
+}
+
+#[derive(Deserialize)]
+struct Family {
+    kind: Kind,
+    verbs: Vec<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    Remedy,
+    Change,
+    Delivery,
+    Vague,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Verb {
+    pub name: String,
+    pub family: usize,
+    pub kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Form {
+    Bare,
+    Present,
+    Past,
+    Gerund,
+    Noun,
+}
+
+/// A verb as it stands in a sentence.
+#[derive(Debug, Clone)]
+pub struct Usage {
+    pub verb: &'static Verb,
+    pub form: Form,
+    pub words: Range<usize>,
+    /// Where its particle is, when that comes after the object.
+    pub trailing_particle: Option<usize>,
+}
+
+/// Every way to take the word at `index` as a verb, those with a particle first.
+pub fn usages(sentence: &Sentence<'_>, index: usize) -> Vec<Usage> {
+    let word = sentence.word(index);
+    let compound = || match word {
+        "power" | "rate" | "cherry" => {
+            SPELLINGS.get(&format!("{word}{}", sentence.word(index + 1)))
+        }
+        _ => None,
+    };
+    let Some((length, verbs)) =
+        look_up(word).map(|verbs| (1, verbs)).or_else(|| Some((2, compound()?)))
+    else {
+        return Vec::new();
+    };
+    let usage = |(verb, form): &'static (Verb, Form)| {
+        let plain =
+            Usage { verb, form: *form, words: index..index + length, trailing_particle: None };
+        match verb.name.split_once(' ') {
+            Some((_, particle)) if *form != Form::Noun => with_particle(plain, particle, sentence),
+            _ => Some(plain),
+        }
+    };
+    verbs.iter().filter_map(usage).collect()
+}
+
+pub fn is_bare_verb(word: &str) -> bool {
+    look_up(word).is_some_and(|verbs| verbs.iter().any(|&(_, form)| form == Form::Bare))
+}
+
+fn look_up(word: &str) -> Option<&'static Vec<(Verb, Form)>> {
+    SPELLINGS.get(word).or_else(|| {
+        word.contains('-').then_some(())?;
+        let unprefixed =
+            || PREFIXES.iter().find_map(|prefix| SPELLINGS.get(word.strip_prefix(prefix)?));
+        SPELLINGS.get(&word.replace('-', "")).or_else(unprefixed)
+    })
+}
+
+fn with_particle(usage: Usage, particle: &str, sentence: &Sentence<'_>) -> Option<Usage> {
+    let next = usage.words.end;
+    if sentence.word(next) == particle {
+        return Some(Usage { words: usage.words.start..next + 1, ..usage });
+    }
+    let is_word = |&index: &usize| sentence.word(index).contains(char::is_alphanumeric);
+    let mut reach = (next..next + PARTICLE_REACH).take_while(is_word);
+    let found = reach.find(|&index| sentence.word(index) == particle && particle != "in")?;
+    Some(Usage { trailing_particle: Some(found), ..usage })
+}
+
+fn spellings(data: &Data) -> HashMap<String, Vec<(Verb, Form)>> {
+    let mut spellings: HashMap<String, Vec<(Verb, Form)>> = HashMap::new();
+    for (family, Family { kind, verbs }) in data.family.iter().enumerate() {
+        for name in verbs {
+            let verb = Verb { name: name.clone(), family, kind: *kind };
+            let head = name.split(' ').next().unwrap_or(name).replace('-', "");
+            let irregular = data.irregular.get(&head).into_iter().flatten();
+            let nouns = data.nouns.iter().filter(|(_, meant)| *meant == name);
+            let forms = regular_forms(&head)
+                .chain(irregular.map(|past| (past.clone(), Form::Past)))
+                .chain(nouns.map(|(noun, _)| (noun.clone(), Form::Noun)));
+            for (spelling, form) in forms {
+                spellings.entry(spelling).or_default().push((verb.clone(), form));
+            }
+        }
+    }
+    for verbs in spellings.values_mut() {
+        verbs.sort_by_key(|(verb, form)| (*form != Form::Noun, !verb.name.contains(' ')));
+    }
+    spellings
+}
+
+/// The last consonant is both doubled and not: the wrong guess is a word that nobody writes.
+fn regular_forms(bare: &str) -> impl Iterator<Item = (String, Form)> {
+    let stem = bare.trim_end_matches('e');
+    let doubled = format!("{bare}{}", &bare[bare.len() - 1..]);
+    let softened = bare.strip_suffix('y').map_or(stem.to_owned(), |start| format!("{start}i"));
+    let mut forms = vec![(bare.to_owned(), Form::Bare), (format!("{bare}s"), Form::Present)];
+    for stem in [stem, &doubled, &softened] {
+        let endings = [("es", Form::Present), ("ed", Form::Past), ("ing", Form::Gerund)];
+        forms.extend(endings.map(|(ending, form)| (format!("{stem}{ending}"), form)));
+    }
+    forms.sort_by(|a, b| a.0.cmp(&b.0));
+    forms.dedup();
+    forms.into_iter()
+}

@@ -1,0 +1,56 @@
+//! Reads the prose of a tracker or a status page, where the other facts have their own columns.
+
+use jiff::Timestamp;
+use precedent_core::Attempt;
+
+use super::attempts::{self, Account, Line};
+use super::facts::cause;
+use super::outline::{Outline, Section};
+use super::page::Page;
+use super::sections::Role;
+use super::stamp::Calendar;
+
+/// One note on an incident: a status update, a comment, a description.
+#[derive(Debug, Clone, Copy)]
+pub struct Update<'a> {
+    pub at: Option<Timestamp>,
+    pub text: &'a str,
+}
+
+/// What some prose says about why an incident happened and what was done about it.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Findings {
+    pub root_cause: Option<String>,
+    pub category: Option<String>,
+    /// In time order.
+    pub attempts: Vec<Attempt>,
+}
+
+impl Findings {
+    fn new(root_cause: Option<String>, attempts: Vec<Attempt>) -> Self {
+        let category = root_cause.as_deref().and_then(cause::category_of).map(str::to_owned);
+        Self { root_cause, category, attempts }
+    }
+}
+
+/// Reads free text, such as a ticket's description or its resolution notes.
+pub fn read_notes(text: &str) -> Findings {
+    let page = Page::parse(text);
+    let outline = Outline::of_untitled(&page);
+    Findings::new(cause::of(&outline), attempts::of_outline(&outline, &Calendar::of(text)))
+}
+
+/// Reads the updates of one incident, oldest first.
+pub fn read_updates(updates: &[Update<'_>]) -> Findings {
+    let pages: Vec<_> = updates.iter().map(|update| Page::parse(update.text)).collect();
+    let outlines: Vec<_> = pages.iter().map(Outline::of_untitled).collect();
+    let mut lines = Vec::new();
+    for (entry, (update, outline)) in updates.iter().zip(&outlines).enumerate() {
+        let sections = outline.sections.iter().filter(|section| section.role != Role::FollowUp);
+        for sentence in sections.flat_map(Section::sentences) {
+            lines.push(Line { sentence, number: lines.len(), entry, at: update.at, is_log: true });
+        }
+    }
+    let root_cause = cause::among(&lines.iter().map(|line| line.sentence).collect::<Vec<_>>());
+    Findings::new(root_cause, attempts::of_accounts([Account::read(Role::Timeline, lines)]))
+}
