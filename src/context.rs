@@ -12,7 +12,7 @@ use precedent_memory::{Embedder, Memory, Store};
 use serde::Serialize;
 
 use crate::progress;
-use crate::render::Screen;
+use crate::render::{self, Screen};
 use crate::settings::{Flags, Settings, read_config};
 
 pub struct Context {
@@ -30,6 +30,12 @@ impl Context {
         let additions = settings.config_dir.join("actions.toml");
         if let Some(vocabulary) = read_config(&additions, |text| Ok(Vocabulary::extended(text)?))? {
             agent = agent.with_vocabulary(vocabulary);
+        }
+        match settings.llm.model() {
+            Ok(Some(model)) => agent = agent.with_model(model),
+            Ok(None) => {}
+            // A mistake here must not keep the evidence from somebody who has been paged.
+            Err(mistake) => render::note(&format!("The language model is not used: {mistake}.")),
         }
         Ok(Self {
             agent: Arc::new(agent),

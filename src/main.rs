@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod context;
+mod model_settings;
 mod progress;
 mod render;
 mod settings;

@@ -8,6 +8,8 @@ use etcetera::BaseStrategy;
 use precedent_core::BankName;
 use serde::Deserialize;
 
+use crate::model_settings::ModelSettings;
+
 /// The flags that every command takes.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -32,6 +34,7 @@ struct ConfigFile {
     db: Option<String>,
     author: Option<String>,
     model_dir: Option<PathBuf>,
+    llm: ModelSettings,
 }
 
 pub struct Settings {
@@ -42,6 +45,7 @@ pub struct Settings {
     /// A folder of model files to use instead of downloading them.
     pub model_dir: Option<PathBuf>,
     pub model_hub: Option<String>,
+    pub llm: ModelSettings,
     pub config_dir: PathBuf,
     pub cache_dir: PathBuf,
 }
@@ -64,6 +68,7 @@ impl Settings {
                 .unwrap_or_else(|| "command line".to_owned()),
             model_dir: variable("PRECEDENT_MODEL_DIR").map(PathBuf::from).or(file.model_dir),
             model_hub: variable("HF_ENDPOINT"),
+            llm: file.llm.under_variables("PRECEDENT_LLM")?,
             cache_dir: home.cache_dir().join("precedent"),
             config_dir,
         })
@@ -86,6 +91,6 @@ fn without_source_line(error: &toml::de::Error, text: &str) -> anyhow::Error {
     anyhow::anyhow!("line {line}: {}", error.message())
 }
 
-fn variable(name: &str) -> Option<String> {
+pub fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }

@@ -2,7 +2,9 @@
 
 mod correcting;
 mod importing;
+mod model_client;
 mod on_call;
 mod replaying;
 mod sandbox;
+mod scripted_model;
 mod starting;

@@ -11,6 +11,7 @@ pub mod files;
 pub mod history;
 pub mod import;
 pub mod jobs;
+pub mod model;
 pub mod record;
 pub mod replay;
 pub mod status;
@@ -33,6 +34,7 @@ pub struct Agent {
     /// Embeds the phrases that action identity cannot settle by parsing.
     phrases: Remembered,
     vocabulary: OnceLock<Vocabulary>,
+    model: Option<precedent_llm::Model>,
     clock: Box<dyn Fn() -> Timestamp + Send + Sync>,
     bell: jobs::Bell,
 }
@@ -43,6 +45,7 @@ impl Agent {
             phrases: Remembered::new(Arc::clone(memory.embedder())),
             memory,
             vocabulary: OnceLock::new(),
+            model: None,
             clock: Box::new(Timestamp::now),
             bell: jobs::Bell::default(),
         }
