@@ -56,6 +56,14 @@ impl Context {
         };
         Ok(unless_reader_left(printed)?)
     }
+
+    /// Prints `result` as JSON, or else `text` unwrapped, since it is meant to be piped or pasted.
+    pub fn print<T: Serialize>(&self, result: &T, text: &str) -> Result<()> {
+        if self.json {
+            return self.show(result, |_, _| ());
+        }
+        Ok(unless_reader_left(writeln!(io::stdout(), "{}", text.trim_end()))?)
+    }
 }
 
 /// A reader that stops early, as `head` does, changes neither the result nor the exit code.

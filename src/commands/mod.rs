@@ -8,7 +8,9 @@ mod import;
 mod record;
 mod replay;
 mod review;
+mod serve;
 mod status;
+mod token;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -55,7 +57,12 @@ pub enum Command {
     Replay(replay::Replay),
     /// Show whether memory and a language model are ready
     Status(status::Status),
-    /// Load examples into the bank "demo" and show a brief
+    /// Serve the pages and the HTTP API
+    Serve(serve::Serve),
+    /// Create, list and revoke the tokens that a server accepts
+    #[command(subcommand)]
+    Token(token::Token),
+    /// Load examples into the bank "demo", show a brief, and serve
     Demo(demo::Demo),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
@@ -81,6 +88,8 @@ impl Command {
             Self::Forget(command) => command.run(&Context::open(flags)?),
             Self::Replay(command) => command.run(&Context::open(flags)?),
             Self::Status(command) => command.run(&Context::open(flags)?),
+            Self::Serve(command) => command.run(&Context::open(flags)?),
+            Self::Token(command) => command.run(&Context::open(flags)?),
             Self::Demo(command) => command.run(flags),
             Self::Completions { shell } => print_completions(shell),
         }

@@ -5,7 +5,7 @@ use crate::sandbox::{Sandbox, each};
 #[test]
 fn the_demo_warns_against_the_restart_and_offers_the_pool() {
     let sandbox = Sandbox::new();
-    let brief = sandbox.json(&["demo"]);
+    let brief = sandbox.json(&["demo", "--no-serve"]);
     assert_eq!(each(&brief["avoid"], "action")[0], "Restart the database");
     assert_eq!(brief["next"]["action"], "Raise the connection pool size");
     assert!(sandbox.export().is_empty(), "examples stay out of the default bank");

@@ -15,6 +15,7 @@ pub mod model;
 pub mod record;
 pub mod replay;
 pub mod status;
+pub mod tokens;
 
 use std::sync::{Arc, OnceLock};
 

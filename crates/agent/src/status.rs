@@ -48,6 +48,12 @@ impl Agent {
         })
     }
 
+    /// Loads the model, the vocabulary and the bank's index, so that the first brief need not.
+    pub fn warm(&self, bank: &BankName) -> Result<()> {
+        self.vocabulary();
+        self.search(bank, "warming up", 1).map(drop)
+    }
+
     pub fn banks(&self) -> Result<Vec<BankName>> {
         Ok(self.memory.store().read(banks::all)?.into_iter().map(|bank| bank.name).collect())
     }

@@ -15,6 +15,7 @@ pub mod redact;
 pub mod reimport;
 pub mod sanitize;
 pub mod situation;
+pub mod token;
 
 pub use attempt::{Attempt, Outcome, Reporter};
 pub use bank::BankName;

@@ -9,6 +9,7 @@ const VERSIONS: &[&[&str]] = &[&[
     include_str!("schema/incidents.sql"),
     include_str!("schema/jobs.sql"),
     include_str!("schema/log.sql"),
+    include_str!("schema/tokens.sql"),
 ]];
 
 pub const FORMAT_VERSION: i64 = VERSIONS.len() as i64;

@@ -10,6 +10,7 @@ mod migrations;
 mod packing;
 mod row;
 mod sqlite;
+pub mod tokens;
 
 pub use backend::{Backend, Connection};
 pub use banks::Bank;

@@ -1,0 +1,1 @@
+// Smooths the pages. Every one of them works without it.

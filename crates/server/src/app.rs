@@ -1,0 +1,80 @@
+//! What every handler shares, and the one way to run a use case.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::Duration;
+
+use precedent_agent::Agent;
+use precedent_core::BankName;
+use tokio::sync::Semaphore;
+
+use crate::error::{Error, Result};
+use crate::metrics::Metrics;
+
+/// Far more than there are cores, since a use case may be waiting for a database or a model.
+const MAX_RUNNING: u32 = 64;
+
+/// How long a request waits for its turn before it is shed.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    /// The bank of a request that names none.
+    pub bank: BankName,
+    /// The author of writes that need no token.
+    pub local_author: String,
+    pub on_loopback: bool,
+    /// Somebody outside is meant to reach this server, so loopback is no longer private.
+    pub has_hook_secret: bool,
+}
+
+impl Settings {
+    pub fn always_needs_token(&self) -> bool {
+        !self.on_loopback || self.has_hook_secret
+    }
+}
+
+#[derive(Clone)]
+pub struct App {
+    agent: Arc<Agent>,
+    turns: Arc<Semaphore>,
+    pub(crate) settings: Arc<Settings>,
+    pub(crate) metrics: Arc<Metrics>,
+}
+
+impl App {
+    pub fn new(agent: Arc<Agent>, settings: Settings) -> Self {
+        Self {
+            agent,
+            turns: Arc::new(Semaphore::new(MAX_RUNNING as usize)),
+            settings: Arc::new(settings),
+            metrics: Arc::new(Metrics::new()),
+        }
+    }
+
+    /// Runs a use case once it gets a turn, or fails with 503.
+    ///
+    /// Other requests move to another thread meanwhile, so `work` can borrow, and it is never cut
+    /// short by a client that leaves. To race it against a timer, spawn it as a task.
+    pub(crate) async fn run<T>(
+        &self,
+        work: impl FnOnce(&Agent) -> precedent_agent::Result<T>,
+    ) -> Result<T> {
+        let Ok(Ok(_turn)) = tokio::time::timeout(PATIENCE, self.turns.acquire()).await else {
+            return Err(Error::overloaded());
+        };
+        let guarded = || catch_unwind(AssertUnwindSafe(|| work(&self.agent)));
+        Ok(tokio::task::block_in_place(guarded).map_err(|_| Error::internal("it panicked"))??)
+    }
+
+    pub(crate) async fn warm(self) {
+        if self.run(|agent| agent.warm(&self.settings.bank)).await.is_err() {
+            tracing::warn!("memory is not ready; the first request will try again");
+        }
+    }
+
+    /// Waits until no use case is running.
+    pub(crate) async fn idle(&self) {
+        drop(self.turns.acquire_many(MAX_RUNNING).await);
+    }
+}

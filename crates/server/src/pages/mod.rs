@@ -1,0 +1,56 @@
+//! The pages. They are rendered here and work without the script, which only smooths them.
+
+mod assets;
+mod home;
+pub mod layout;
+pub mod link;
+mod session;
+
+use axum::Router;
+use axum::extract::Request;
+use axum::http::{Method, StatusCode, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use maud::html;
+
+use crate::app::App;
+use crate::error::Error;
+
+pub fn guarded() -> Router<App> {
+    Router::new().merge(home::routes())
+}
+
+pub fn unguarded() -> Router<App> {
+    Router::new()
+        .route("/assets/{name}", get(assets::asset))
+        .route("/sign-in", get(session::form).post(session::sign_in))
+        .route("/sign-out", post(session::sign_out))
+}
+
+/// Shows an [`Error`] to a browser as a page. One that asks for a token becomes the sign-in form.
+pub async fn show_errors(request: Request, next: Next) -> Response {
+    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    let is_browser = accepted.is_some_and(|types| types.contains("text/html"));
+    let wanted = (request.method() == Method::GET).then(|| request.uri().to_string());
+    let mut response = next.run(request).await;
+    let Some(error) = response.extensions_mut().remove::<Error>().filter(|_| is_browser) else {
+        return response;
+    };
+    if error.status == StatusCode::UNAUTHORIZED {
+        return (error.status, session::page(wanted.as_deref(), None)).into_response();
+    }
+    let title = error.status.canonical_reason().unwrap_or("Error");
+    let content = html! {
+        h1 { "That did not go through" }
+        p.notice.bad role="alert" { (error.detail) }
+        p.muted { "Going back keeps what you typed." }
+        p.row {
+            a.button href="/" { "Home" }
+            @if error.status == StatusCode::FORBIDDEN {
+                a.button href="/sign-in" { "Use another token" }
+            }
+        }
+    };
+    (error.status, layout::bare(title, &content)).into_response()
+}
