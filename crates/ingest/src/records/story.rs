@@ -1,6 +1,6 @@
 //! The prose of a ticket, from which its cause and attempts are read.
 
-use precedent_core::Incident;
+use precedent_core::{Attempt, Incident, Outcome, Status};
 use serde_json::Value;
 
 use super::cells::{Cells, text_of};
@@ -71,6 +71,9 @@ impl Story {
         incident.root_cause = incident.root_cause.take().or(findings.root_cause);
         if incident.attempts.is_empty() {
             incident.attempts = findings.attempts;
+            if let (Some(resolution), Status::Resolved) = (&resolution, incident.status) {
+                credit_the_fix(&mut incident.attempts, resolution);
+            }
         }
     }
 
@@ -103,6 +106,15 @@ impl Note {
             return Self { at: Some(at.to_owned()), text: text.trim().to_owned() };
         }
         Self { at: None, text: cell }
+    }
+}
+
+/// A resolution seldom says that its last step worked. The column's name says so.
+fn credit_the_fix(attempts: &mut [Attempt], resolution: &str) {
+    let Some(fix) = document::read_notes(resolution).attempts.pop() else { return };
+    let told = attempts.iter_mut().rfind(|attempt| attempt.action == fix.action);
+    if let Some(attempt) = told.filter(|attempt| attempt.outcome == Outcome::Unknown) {
+        attempt.outcome = Outcome::Worked;
     }
 }
 

@@ -132,6 +132,21 @@ fn a_jira_table_is_read_by_its_column_names() {
 }
 
 #[test]
+fn attempts_are_read_from_comments_and_the_resolution() {
+    let outcomes = |status: &str| {
+        let text = format!(
+            "Title,Status,Comment,Fix\n\
+            Slow,{status},Restarted the database but it did not help,Rolled back the deploy"
+        );
+        let attempts = incidents("a.csv", &text).remove(0).attempts;
+        assert!(attempts.iter().all(|attempt| !attempt.is_confirmed()));
+        attempts.iter().map(|attempt| attempt.outcome).collect::<Vec<_>>()
+    };
+    assert_eq!(outcomes("Done"), [Outcome::Failed, Outcome::Worked]);
+    assert_eq!(outcomes("Open"), [Outcome::Failed, Outcome::Unknown]);
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let clean = "id,title,created\n1,Café is down,2026-09-21\n2,Disk full,2026-09-02\n";
     let expected = incidents("a.csv", clean);
