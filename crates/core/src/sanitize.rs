@@ -47,9 +47,22 @@ impl Situation {
     }
 }
 
-/// `text` without secrets, surrounding space, or the NUL that databases refuse.
+/// `text` without secrets, colour, surrounding space, or the NUL that databases refuse.
 pub fn clean(text: &str) -> String {
-    redact(text.replace('\0', "").trim()).into_owned()
+    // Colour goes first: a logger puts it between a secret's name and its value.
+    let text = text.replace('\0', "");
+    redact(without_colour(&text).as_deref().unwrap_or(&text).trim()).into_owned()
+}
+
+/// `text` without a terminal's escape codes, if it has any.
+pub fn without_colour(text: &str) -> Option<String> {
+    let (plain, coloured) = text.split_once('\x1b')?;
+    let rest = coloured.split('\x1b').map(|part| {
+        let Some(code) = part.strip_prefix('[') else { return part };
+        let end = code.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';' || c == '?');
+        end.strip_prefix(|c: char| c.is_ascii_alphabetic()).unwrap_or(end)
+    });
+    Some([plain].into_iter().chain(rest).collect())
 }
 
 fn clean_field(field: &mut Option<String>) {
@@ -90,6 +103,14 @@ fn name_attempts(attempts: &mut [Attempt]) {
 #[cfg(test)]
 mod tests {
     use crate::{Attempt, Incident, Outcome};
+
+    #[test]
+    fn colour_does_not_hide_a_secret() {
+        assert_eq!(
+            super::clean("\x1b[36mpassword\x1b[0m=hunter2\x1b[K sent"),
+            "password=[REDACTED] sent"
+        );
+    }
 
     #[test]
     fn repeated_attempts_get_distinct_ids_that_stay() {

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use precedent_core::MAX_TEXT_BYTES;
+use precedent_core::sanitize::without_colour;
 
 use crate::file::{NOT_UNICODE, Text};
 
@@ -65,7 +66,7 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ConvertError> {
     let Text { content, is_damaged } = Text::decode(bytes);
     match content.find(char::REPLACEMENT_CHARACTER).filter(|_| is_damaged) {
         Some(at) => Err(ConvertError::NotUnicode { line: content[..at].split('\n').count() }),
-        None => Ok(content),
+        None => Ok(without_colour(&content).map_or(content, Cow::Owned)),
     }
 }
 

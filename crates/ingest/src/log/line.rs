@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::iter::Peekable;
 
+use precedent_core::sanitize::without_colour;
 use serde_json::{Map, Value};
 
 /// Only this much of a line is looked at.
@@ -218,11 +219,4 @@ fn json_message(text: &str) -> Option<String> {
         (key, other) => Some(format!("{key} {other}")),
     });
     Some(values.collect::<Vec<_>>().join(" ")).filter(|message| message.contains(' '))
-}
-
-fn without_colour(text: &str) -> Option<String> {
-    let (plain, coloured) = text.split_once("\x1b[")?;
-    let rest =
-        coloured.split("\x1b[").map(|part| part.split_once('m').map_or("", |(_, rest)| rest));
-    Some([plain].into_iter().chain(rest).collect())
 }
