@@ -6,7 +6,7 @@ use crate::on_call::lag_incident;
 use crate::sandbox::{Sandbox, days_ago};
 
 fn counts(rate: &Value) -> (u64, u64) {
-    (rate["hits"].as_u64().unwrap(), rate["total"].as_u64().unwrap())
+    (rate["hits"].as_u64().expect("a count"), rate["total"].as_u64().expect("a count"))
 }
 
 #[test]

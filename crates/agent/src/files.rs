@@ -1,9 +1,10 @@
 //! Reads files and folders into incidents, without storing anything.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use precedent_core::Incident;
+use precedent_core::{Incident, MAX_TEXT_BYTES};
 pub use precedent_ingest::Options;
 use rayon::prelude::*;
 use serde::Serialize;
@@ -70,13 +71,9 @@ impl Haul {
     }
 
     fn from_file(path: &Path, options: &Options) -> Self {
-        let content = fs::metadata(path).and_then(|file| match file.len() {
-            ..=MAX_FILE_BYTES => fs::read(path),
-            _ => Err(std::io::Error::other("it is over the limit of 1 GB; split it")),
-        });
         // The whole path, so that a brief's source can be opened from any folder.
         let source = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        match content {
+        match content(path) {
             Ok(bytes) => Self::from_bytes(&source.to_string_lossy(), &bytes, options),
             Err(error) => Self::unreadable(path, &error),
         }
@@ -93,6 +90,21 @@ impl Notice {
     fn new(source: &str, line: Option<usize>, cause: &str) -> Self {
         Self { source: source.to_owned(), line, cause: precedent_core::sanitize::clean(cause) }
     }
+}
+
+/// A file that is too large is not read to its end.
+fn content(path: &Path) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
+    let limit = if precedent_ingest::is_document(&path.to_string_lossy()) {
+        MAX_TEXT_BYTES as u64
+    } else if file.metadata()?.len() > MAX_FILE_BYTES {
+        return Err(io::Error::other("it is over the limit of 1 GB; split it"));
+    } else {
+        MAX_FILE_BYTES
+    };
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// The files at or under `root`, or else what to say about each.

@@ -111,6 +111,11 @@ pub fn is_readable(name: &str) -> bool {
     !is_lock && matches!(Format::of_name(name), Some(Format::Records(_) | Format::Document(_)))
 }
 
+/// Whether the name is a document's, which is refused past [`MAX_TEXT_BYTES`] whatever follows.
+pub fn is_document(name: &str) -> bool {
+    matches!(Format::of_name(name), Some(Format::Document(_)))
+}
+
 /// Reads the file called `source`, which becomes the source of incidents that name none.
 pub fn read(source: &str, bytes: &[u8], options: &Options) -> Reading {
     if bytes.trim_ascii().is_empty() {
