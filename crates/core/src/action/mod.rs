@@ -1,26 +1,46 @@
 //! Whether two wordings name the same action.
+//!
+//! Prose and shell commands are both read into *steps*: a verb, a target, and the old and new
+//! values if any. Two steps are then weighed against each other, and an embedding is asked only
+//! when their words leave the answer open. What words and tools mean is data, kept in `data/`.
 
-/// The verbs, synonyms and command shapes that actions are read with.
-#[derive(Debug)]
-pub struct Vocabulary;
+mod amount;
+mod command;
+mod likeness;
+mod prose;
+mod step;
+mod target;
+mod vocabulary;
+mod word;
 
-#[derive(Debug, thiserror::Error)]
-#[error("the action vocabulary is not valid: {0}")]
-pub struct VocabularyError(#[from] toml::de::Error);
+#[cfg(test)]
+mod tests;
+
+use likeness::Backdrop;
+use step::Step;
+pub use vocabulary::{Vocabulary, VocabularyError};
+
+/// An action is read up to this many bytes. A longer one is never taken for read-only.
+const MAX_ACTION_BYTES: usize = 16 * 1024;
+/// Comparing two actions costs the product of their steps.
+const MAX_STEPS: usize = 64;
 
 impl Vocabulary {
-    pub fn built_in() -> Self {
-        Self
-    }
-
-    /// The built-in vocabulary with a user's TOML added to it.
-    pub fn extended(additions: &str) -> Result<Self, VocabularyError> {
-        toml::from_str::<toml::Table>(additions)?;
-        Ok(Self)
-    }
-
+    /// Reads a sentence, a shell command or an SQL statement.
     pub fn parse(&self, text: &str) -> Action {
-        Action { text: text.trim().to_lowercase() }
+        let text = text.trim();
+        let head = start_of(text, MAX_ACTION_BYTES);
+        let mut reading = command::read(self, head).unwrap_or_else(|| prose::read(self, head));
+        reading.read_only &= head.len() == text.len();
+        Action::new(self, text, reading)
+    }
+
+    /// The actions that a longer text proposes or asks about, in order.
+    ///
+    /// What it only reports ("we restarted it at noon") or advises against is left out.
+    pub fn mentions(&self, prose: &str) -> Vec<Action> {
+        let proposals = prose::proposals(self, prose).into_iter();
+        proposals.map(|(text, reading)| Action::new(self, &text, reading)).collect()
     }
 }
 
@@ -37,16 +57,57 @@ pub struct Scene<'a> {
 #[derive(Debug, Clone)]
 pub struct Action {
     text: String,
+    steps: Vec<Step>,
+    read_only: bool,
+    vocabulary: Vocabulary,
+}
+
+/// What a text was found to do. No steps is not yet read-only: that has to be certain.
+#[derive(Debug, Default)]
+struct Reading {
+    steps: Vec<Step>,
+    read_only: bool,
 }
 
 impl Action {
-    /// It only looks, so it is no action at all.
-    pub fn is_read_only(&self) -> bool {
-        self.text.is_empty()
+    fn new(vocabulary: &Vocabulary, text: &str, reading: Reading) -> Self {
+        let Reading { mut steps, read_only } = reading;
+        steps.truncate(MAX_STEPS);
+        Self {
+            text: text.to_owned(),
+            steps: step::combine(vocabulary, steps),
+            read_only,
+            vocabulary: vocabulary.clone(),
+        }
     }
 
-    /// Whether doing this would be doing `earlier` again.
-    pub fn repeats(&self, earlier: &Self, scene: &Scene<'_>) -> bool {
-        self.text == earlier.text || (scene.closeness)(&self.text, &earlier.text) > 0.6
+    /// The words that it was read from.
+    pub fn text(&self) -> &str {
+        &self.text
     }
+
+    /// It only looks, so it is no action at all. When in doubt, it is not read-only.
+    pub fn is_read_only(&self) -> bool {
+        self.read_only
+    }
+
+    /// Whether doing this would be doing `earlier` again, in any of its steps.
+    ///
+    /// The order matters in one case only. "Raise the pool and restart" repeats a restart, but a
+    /// restart does not repeat it: that restart only put the change into effect.
+    pub fn repeats(&self, earlier: &Self, scene: &Scene<'_>) -> bool {
+        if self.read_only || earlier.read_only {
+            return false;
+        }
+        if self.text == earlier.text {
+            return true;
+        }
+        let backdrop = Backdrop::new(&self.vocabulary, scene);
+        let mut tried = earlier.steps.iter().filter(|step| !step.follows_through);
+        tried.any(|old| self.steps.iter().any(|new| likeness::same(new, old, &backdrop)))
+    }
+}
+
+fn start_of(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
 }

@@ -1,0 +1,170 @@
+//! One thing done: a verb, a target, and the values that give it a direction.
+
+use std::cmp::Ordering;
+
+use super::Vocabulary;
+use super::amount::Amount;
+use super::target::{self, Role, Term};
+use super::vocabulary::verbs::{CHANGE, LOWER, RAISE, Relation, Senses};
+use super::word::Word;
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    /// Empty when the verb is unknown.
+    pub verb: Senses,
+    /// The stem of the verb as it was written, known or not.
+    pub spelling: Option<String>,
+    pub terms: Vec<Term>,
+    pub old_value: Option<Amount>,
+    pub new_values: Vec<Amount>,
+    /// The step in plain words, for an embedding.
+    pub gloss: String,
+    pub is_command: bool,
+    /// It only puts the step before it into effect: the restart after an edit.
+    pub follows_through: bool,
+}
+
+/// What a reader has picked out of a clause or a command line.
+#[derive(Debug, Default)]
+pub struct Draft {
+    pub verb: Senses,
+    pub spelling: Option<String>,
+    pub words: Vec<(Role, Word)>,
+    pub old_value: Option<Amount>,
+    pub new_values: Vec<Amount>,
+    /// The clause that it was read from. A command has none.
+    pub clause: Option<String>,
+}
+
+impl Draft {
+    pub fn add(&mut self, role: Role, words: impl IntoIterator<Item = Word>) {
+        self.words.extend(words.into_iter().map(|word| (role, word)));
+    }
+
+    pub fn finish(mut self, vocabulary: &Vocabulary) -> Step {
+        self.follow_cues(vocabulary);
+        self.follow_values(vocabulary);
+        let mut terms = target::terms(vocabulary, &self.words);
+        promote_an_object(&mut terms);
+        Step {
+            is_command: self.clause.is_none(),
+            gloss: self.clause.unwrap_or_else(|| gloss(&self.verb, &terms)),
+            verb: self.verb,
+            spelling: self.spelling,
+            terms,
+            old_value: self.old_value,
+            new_values: self.new_values,
+            follows_through: false,
+        }
+    }
+
+    /// Lets the other words say what the verb does: "give it *more* memory", "delete the *pod*".
+    fn follow_cues(&mut self, vocabulary: &Vocabulary) {
+        let verbs = vocabulary.verbs();
+        let said = self.words.iter().filter(|(role, _)| *role != Role::Aside);
+        let said: Vec<Word> = said.map(|(_, word)| word.clone()).collect();
+        let mut meant =
+            if verbs.is_vague(&self.verb) { Senses::default() } else { self.verb.clone() };
+        for cue in (0..said.len()).filter_map(|at| verbs.cue(&self.verb, &said[at..])) {
+            if verbs.relation(&cue.senses, &meant) != Relation::Opposite || meant == self.verb {
+                cue.senses.iter().for_each(|sense| meant.add(sense));
+            }
+        }
+        if self.verb.has(CHANGE)
+            && !self.new_values.is_empty()
+            && !meant.has(RAISE)
+            && !meant.has(LOWER)
+        {
+            meant.add(CHANGE);
+        }
+        if !meant.is_empty() {
+            self.verb = meant;
+        }
+    }
+
+    /// "From 20 to 4" is `lower`, whatever the verb.
+    fn follow_values(&mut self, vocabulary: &Vocabulary) {
+        let adjusts = vocabulary.verbs().is_vague(&self.verb)
+            || [CHANGE, RAISE, LOWER].iter().any(|verb| self.verb.has(verb));
+        if !adjusts {
+            return;
+        }
+        if let Some(verb) = self.old_value.and_then(|old| direction(old, &self.new_values)) {
+            self.verb = Senses::of(verb);
+        }
+    }
+}
+
+/// The verb for going from `old` to the first of `new_values` that is in the same unit.
+pub fn direction(old: Amount, new_values: &[Amount]) -> Option<&'static str> {
+    match new_values.iter().find_map(|new| new.partial_cmp(&old))? {
+        Ordering::Greater => Some(RAISE),
+        Ordering::Less => Some(LOWER),
+        Ordering::Equal => None,
+    }
+}
+
+/// In "fail over on db-1" or `ssh db-1 reboot`, the place is what is acted on.
+fn promote_an_object(terms: &mut [Term]) {
+    let present = |role: &Role| terms.iter().any(|term| term.role == *role);
+    if let Some(closest) = [Role::Object, Role::Place, Role::Detail].into_iter().find(present) {
+        let promoted = terms.iter_mut().filter(|term| term.role == closest);
+        promoted.for_each(|term| term.role = Role::Object);
+    }
+}
+
+fn gloss(verb: &Senses, terms: &[Term]) -> String {
+    let said = terms.iter().filter(|term| term.role != Role::Aside).map(|term| term.text.as_str());
+    let mut words: Vec<&str> = verb.iter().take(1).collect();
+    for text in said {
+        if !words.contains(&text) {
+            words.push(text);
+        }
+    }
+    words.join(" ")
+}
+
+/// Reads steps in the light of their neighbours.
+pub fn combine(vocabulary: &Vocabulary, steps: Vec<Step>) -> Vec<Step> {
+    let verbs = vocabulary.verbs();
+    let mut combined: Vec<Step> = Vec::new();
+    for mut step in steps {
+        step.follows_through =
+            combined.iter().any(|old| verbs.puts_into_effect(&step.verb, &old.verb));
+        if step.follows_through && !step.has_target() {
+            continue;
+        }
+        if let Some(last) = combined.last_mut() {
+            share_target(last, &mut step);
+        }
+        let whole = combined.iter_mut().rev().find_map(|first| {
+            let verb = verbs.sequence(&first.verb, &step.verb)?;
+            first.shares_target_with(&step, vocabulary).then_some((first, verb))
+        });
+        match whole {
+            Some((first, verb)) => first.verb = Senses::of(verb),
+            None => combined.push(step),
+        }
+    }
+    combined
+}
+
+/// "Cordon and drain the node", "stop nginx and start it".
+fn share_target(first: &mut Step, then: &mut Step) {
+    let (from, to) = if first.terms.is_empty() { (&*then, first) } else { (&*first, then) };
+    if to.terms.iter().all(|term| term.role == Role::Aside) {
+        to.terms.clone_from(&from.terms);
+        to.gloss = gloss(&to.verb, &to.terms);
+    }
+}
+
+impl Step {
+    pub fn has_target(&self) -> bool {
+        self.terms.iter().any(Term::is_specific)
+    }
+
+    fn shares_target_with(&self, then: &Self, vocabulary: &Vocabulary) -> bool {
+        let mut objects = then.terms.iter().filter(|t| t.is_specific() && t.role == Role::Object);
+        objects.all(|term| self.terms.iter().any(|own| own.matches(term, vocabulary.nouns())))
+    }
+}

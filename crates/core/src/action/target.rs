@@ -1,0 +1,133 @@
+//! What an action is done to, as terms that can be looked for in another wording.
+
+use super::Vocabulary;
+use super::vocabulary::file::NounClass;
+use super::vocabulary::nouns::{NounId, Nouns};
+use super::word::{Form, Word};
+
+/// Comparing two targets costs the product of their terms.
+const MAX_TERMS: usize = 48;
+
+/// The part that a word plays in its step.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// What is acted on: "restart *nginx* on web-1".
+    Object,
+    /// Where, or whose: "restart nginx on *web-1*".
+    Place,
+    Origin,
+    Destination,
+    /// What narrows it down: a relative clause, an option.
+    Detail,
+    /// Why, when, or with which tool. It can confirm a match but never contradict one.
+    Aside,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Class {
+    Known(NounClass),
+    /// Written as a name: `Billing`, `billing-api`, `db7`.
+    Name,
+    /// It picks out exactly one thing: an address, a version or an id.
+    Label(Label),
+    /// Any other word. It may be a name, or only a description.
+    Word,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Label {
+    Address,
+    Version,
+    Number,
+}
+
+#[derive(Debug, Clone)]
+pub struct Term {
+    pub text: String,
+    pub stems: Vec<String>,
+    pub meanings: Vec<NounId>,
+    pub class: Class,
+    pub role: Role,
+    /// The parts of one name share this number.
+    pub name: usize,
+}
+
+pub fn terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
+    let mut terms = all_terms(vocabulary, words);
+    terms.truncate(MAX_TERMS);
+    terms
+}
+
+pub fn all_terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
+    let nouns = vocabulary.nouns();
+    let mut terms = Vec::new();
+    let mut name = 0;
+    for run in words.chunk_by(|(a, _), (b, _)| a == b) {
+        let role = run[0].0;
+        let run: Vec<&Word> = run.iter().map(|(_, word)| word).collect();
+        let mut rest = run.as_slice();
+        while let Some(first) = rest.first() {
+            let known = nouns.opening(rest).filter(|&(length, _)| length > 1 || first.is_content());
+            let (length, meanings) = known.unwrap_or((1, &[]));
+            let (spelling, after) = rest.split_at(length);
+            name += usize::from(!first.joined);
+            let class = nouns.class(meanings).map(Class::Known);
+            if let Some(class) = class.or_else(|| class_of_unknown(vocabulary, first)) {
+                let texts: Vec<&str> = spelling.iter().map(|word| word.text.as_str()).collect();
+                let stems = spelling.iter().map(|word| word.stem.clone()).collect();
+                let meanings = meanings.to_vec();
+                terms.push(Term { text: texts.join(" "), stems, meanings, class, role, name });
+            }
+            rest = after;
+        }
+    }
+    terms
+}
+
+fn class_of_unknown(vocabulary: &Vocabulary, word: &Word) -> Option<Class> {
+    let has_digit = word.text.contains(|c: char| c.is_ascii_digit());
+    match word.form {
+        _ if !word.is_content() => None,
+        Form::Address => Some(Class::Label(Label::Address)),
+        Form::Version => Some(Class::Label(Label::Version)),
+        Form::Amount(amount) => amount.is_identifier().then_some(Class::Label(Label::Number)),
+        Form::Part if !has_digit && vocabulary.grammar_of(&word.text).is_some() => None,
+        Form::Part | Form::Proper => Some(Class::Name),
+        _ if has_digit => Some(Class::Name),
+        _ => Some(Class::Word),
+    }
+}
+
+impl Term {
+    /// Whether the two can refer to the same thing.
+    pub fn matches(&self, other: &Self, nouns: &Nouns) -> bool {
+        if !self.meanings.is_empty() && !other.meanings.is_empty() {
+            return nouns.can_be_one(&self.meanings, &other.meanings)
+                || self.stems.iter().all(|stem| other.stems.contains(stem))
+                || other.stems.iter().all(|stem| self.stems.contains(stem));
+        }
+        self.stems.iter().any(|a| other.stems.iter().any(|b| is_form_of(a, b) || is_form_of(b, a)))
+    }
+
+    /// It narrows down which thing is meant, as "pod" and "service" do not.
+    pub fn is_specific(&self) -> bool {
+        self.class != Class::Known(NounClass::Kind) && self.role != Role::Aside
+    }
+
+    /// The letters before the number in `web12`, which its siblings share.
+    pub fn series(&self) -> Option<&str> {
+        let series = self.text.trim_end_matches(|c: char| c.is_ascii_digit());
+        (self.class == Class::Name && series.len() < self.text.len()).then_some(series)
+    }
+}
+
+/// Names get clipped and run together: "auth" for authentication, "hub" for jupyterhub.
+fn is_form_of(short: &str, long: &str) -> bool {
+    const SHORTEST_CLIPPING: usize = 3;
+    let rest = long.strip_prefix(short).or_else(|| long.strip_suffix(short));
+    rest.is_some_and(|rest| {
+        let is_clipping =
+            short.len() >= SHORTEST_CLIPPING && short.chars().all(char::is_alphabetic);
+        rest.is_empty() || is_clipping && (rest.len() > 2 || short.len() > SHORTEST_CLIPPING)
+    })
+}

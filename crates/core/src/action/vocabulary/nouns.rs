@@ -1,0 +1,121 @@
+//! What the things that get acted on are called, and which is a sort of which.
+
+use foldhash::HashMap;
+
+use super::VocabularyError;
+use super::file::{File, List, NounClass};
+use crate::action::word::Word;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct NounId(usize);
+
+#[derive(Default)]
+struct Noun {
+    class: NounClass,
+    /// What it is a sort of: postgres is a database.
+    is: Vec<NounId>,
+    opposite: Vec<NounId>,
+}
+
+#[derive(Default)]
+pub struct Nouns {
+    all: Vec<Noun>,
+    by_name: HashMap<String, NounId>,
+    by_spelling: HashMap<String, Vec<NounId>>,
+}
+
+impl Nouns {
+    pub fn new(files: &[File]) -> Result<Self, VocabularyError> {
+        let mut nouns = Self::default();
+        let entries = || files.iter().flat_map(|file| &file.nouns);
+        for (name, entry) in entries() {
+            let id = nouns.define(name, entry.words.iter());
+            let class = entry.class.unwrap_or(nouns.all[id.0].class);
+            nouns.all[id.0].class = class;
+            for member in entry.members.iter() {
+                let spellings = || member.split('/').map(str::trim);
+                let member = nouns.define(spellings().next().unwrap_or(member), spellings());
+                nouns.all[member.0].is.push(id);
+                nouns.all[member.0].class = class.max(NounClass::Side);
+            }
+        }
+        for (name, entry) in entries() {
+            let (is, opposite) = (nouns.ids(name, &entry.is)?, nouns.ids(name, &entry.opposite)?);
+            let noun = &mut nouns.all[nouns.by_name[name].0];
+            noun.is.extend(is);
+            noun.opposite.extend(opposite);
+        }
+        Ok(nouns)
+    }
+
+    fn define<'a>(&mut self, name: &str, spellings: impl Iterator<Item = &'a str>) -> NounId {
+        let id = *self.by_name.entry(name.to_owned()).or_insert(NounId(self.all.len()));
+        if id.0 == self.all.len() {
+            self.all.push(Noun::default());
+        }
+        for spelling in spellings {
+            self.by_spelling.entry(key(spelling)).or_default().push(id);
+        }
+        id
+    }
+
+    fn ids(&self, entry: &str, names: &List) -> Result<Vec<NounId>, VocabularyError> {
+        let undefined = |name: &str| VocabularyError::Undefined {
+            entry: entry.to_owned(),
+            name: name.to_owned(),
+            kind: "noun",
+        };
+        names
+            .iter()
+            .map(|name| self.by_name.get(name).copied().ok_or_else(|| undefined(name)))
+            .collect()
+    }
+
+    /// The longest noun that `words` open with: how many words it takes, and what it can mean.
+    pub fn opening(&self, words: &[&Word]) -> Option<(usize, &[NounId])> {
+        const LONGEST_NOUN: usize = 4;
+        let longest =
+            words.iter().take(LONGEST_NOUN).take_while(|word| !word.is_punctuation()).count();
+        (1..=longest).rev().find_map(|length| {
+            let spelling: String = words[..length].iter().map(|word| word.text.as_str()).collect();
+            Some((length, self.by_spelling.get(&key(&spelling))?.as_slice()))
+        })
+    }
+
+    pub fn knows(&self, word: &Word) -> bool {
+        self.opening(&[word]).is_some()
+    }
+
+    /// A word of several meanings says only as much as the weakest.
+    pub fn class(&self, meanings: &[NounId]) -> Option<NounClass> {
+        meanings.iter().map(|id| self.all[id.0].class).min()
+    }
+
+    /// Whether both can be the same thing. "The database" can be postgres; mysql cannot.
+    pub fn can_be_one(&self, a: &[NounId], b: &[NounId]) -> bool {
+        a.iter().any(|&a| b.iter().any(|&b| self.is_a(a, b) || self.is_a(b, a)))
+    }
+
+    fn is_a(&self, noun: NounId, sort: NounId) -> bool {
+        let parents = &self.all[noun.0].is;
+        noun == sort || parents.iter().any(|&p| p == sort || self.all[p.0].is.contains(&sort))
+    }
+
+    pub fn are_opposite(&self, a: &[NounId], b: &[NounId]) -> bool {
+        let opposes = |a: &NounId, b: &NounId| self.all[a.0].opposite.contains(b);
+        a.iter().any(|a| b.iter().any(|b| opposes(a, b) || opposes(b, a)))
+    }
+}
+
+/// One key for "node pool", "node-pools" and "NodePool". Only the plural is folded, because a
+/// stemmer would make one word of "replica" and "replication", or "locks" and "locking".
+fn key(spelling: &str) -> String {
+    let letters = spelling.chars().filter(|c| c.is_alphanumeric());
+    let mut key: String = letters.flat_map(char::to_lowercase).collect();
+    for ending in ['s', 'e', 'i', 'y'] {
+        if key.len() > 3 && key.ends_with(ending) {
+            key.pop();
+        }
+    }
+    key
+}

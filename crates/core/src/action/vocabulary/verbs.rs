@@ -1,0 +1,276 @@
+//! Finds verbs among words, and says how two verbs stand to each other.
+
+use std::cmp::Reverse;
+
+use foldhash::{HashMap, HashSet};
+
+use super::VocabularyError;
+use super::file::{File, List};
+use crate::action::word::{self, Grammar, Word};
+
+/// The verbs that the readers themselves conclude, from values or from grammar.
+pub const CHANGE: &str = "change";
+pub const RAISE: &str = "raise";
+pub const LOWER: &str = "lower";
+pub const ENABLE: &str = "enable";
+pub const DISABLE: &str = "disable";
+pub const RUN: &str = "run";
+pub const LOOK: &str = "look";
+
+/// The verbs that a wording can mean. "Bump" is both `raise` and `upgrade`.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Senses(Vec<String>);
+
+impl Senses {
+    pub fn of(verb: &str) -> Self {
+        Self(vec![verb.to_owned()])
+    }
+
+    pub fn has(&self, verb: &str) -> bool {
+        self.iter().any(|sense| sense == verb)
+    }
+
+    pub fn is_only(&self, verb: &str) -> bool {
+        self.0 == [verb]
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+
+    pub fn add(&mut self, verb: &str) {
+        if !self.has(verb) {
+            self.0.push(verb.to_owned());
+        }
+    }
+
+    pub fn remove(&mut self, verb: &str) {
+        self.0.retain(|sense| sense != verb);
+    }
+}
+
+/// A verb that was found, and the positions of its words, which need not be adjacent.
+#[derive(Debug, Clone, Default)]
+pub struct Found {
+    pub senses: Senses,
+    pub positions: Vec<usize>,
+}
+
+impl Found {
+    pub fn shifted(mut self, by: usize) -> Self {
+        self.positions.iter_mut().for_each(|position| *position += by);
+        self
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    Same,
+    Near,
+    /// One of them is unknown, or says only that something was run.
+    Open,
+    Unrelated,
+    Opposite,
+}
+
+/// The stems of a phrase. In "roll .. back", other words may come between `head` and `tail`.
+struct Phrase {
+    head: Vec<String>,
+    tail: Vec<String>,
+    verb: String,
+    /// For a cue, the verb that it must follow. Any vague verb will do if there is none.
+    after: Option<String>,
+}
+
+/// Phrases by their first stem.
+#[derive(Default)]
+struct Phrases(HashMap<String, Vec<Phrase>>);
+
+type Pairs = HashSet<(String, String)>;
+
+#[derive(Default)]
+pub struct Verbs {
+    phrases: Phrases,
+    cues: Phrases,
+    spellings: HashSet<String>,
+    vague: HashSet<String>,
+    near: Pairs,
+    opposite: Pairs,
+    applies: Pairs,
+    sequences: Vec<([String; 2], String)>,
+}
+
+impl Verbs {
+    pub fn new(files: &[File]) -> Result<Self, VocabularyError> {
+        let mut verbs = Self::default();
+        for (name, entry) in files.iter().flat_map(|file| &file.verbs) {
+            let related = [&entry.near, &entry.opposite, &entry.applies].into_iter();
+            let steps = entry.steps.iter().flatten().chain(entry.when.keys()).map(String::as_str);
+            let defined = |other: &&str| files.iter().any(|file| file.verbs.contains_key(*other));
+            if let Some(other) = related.flat_map(List::iter).chain(steps).find(|v| !defined(v)) {
+                let (entry, name) = (name.clone(), other.to_owned());
+                return Err(VocabularyError::Undefined { entry, name, kind: "verb" });
+            }
+            verbs.phrases.add(&entry.words, name, None);
+            verbs.cues.add(&entry.cues, name, None);
+            for (after, cues) in &entry.when {
+                verbs.cues.add(cues, name, Some(after));
+            }
+            let first_words = entry.words.iter().filter_map(|phrase| phrase.split(' ').next());
+            verbs.spellings.extend(first_words.map(str::to_lowercase));
+            verbs.vague.extend(entry.vague.then(|| name.clone()));
+            let pair = |other: &str| (name.clone(), other.to_owned());
+            verbs.near.extend(entry.near.iter().map(pair));
+            verbs.opposite.extend(entry.opposite.iter().map(pair));
+            verbs.applies.extend(entry.applies.iter().map(pair));
+            verbs.sequences.extend(entry.steps.iter().map(|steps| (steps.clone(), name.clone())));
+        }
+        Ok(verbs)
+    }
+
+    /// The verb that `words` open with. The longest phrase wins, then the most compact.
+    pub fn opening(&self, words: &[Word]) -> Option<Found> {
+        let first = words.first().filter(|word| !names_a_doer(word) || self.is_base_form(word))?;
+        let reach = self.reach(words);
+        let phrases = self.phrases.starting(first);
+        let matches: Vec<_> = phrases.filter_map(|p| Some((p.find(words, reach)?, p))).collect();
+        let all = matches.iter().map(|(positions, _)| positions);
+        let best = all.max_by_key(|positions| (positions.len(), Reverse(positions.last())))?;
+        let mut senses = Senses::default();
+        matches
+            .iter()
+            .filter(|(at, _)| at == best)
+            .for_each(|(_, phrase)| senses.add(&phrase.verb));
+        Some(Found { senses, positions: best.clone() })
+    }
+
+    /// How far a verb's particle may be from it: not into the next clause.
+    fn reach(&self, words: &[Word]) -> usize {
+        const FURTHEST: usize = 12;
+        let ends_clause = |at: &usize| {
+            let next_is_verb = words.get(at + 1).is_some_and(|next| self.is_base_form(next));
+            let word = &words[*at];
+            let may_open_clause = word.is(Grammar::Join) || word.text == "to";
+            word.is_punctuation() || word.is(Grammar::Aside) || may_open_clause && next_is_verb
+        };
+        let furthest = words.len().min(FURTHEST);
+        (1..furthest).find(ends_clause).unwrap_or(furthest)
+    }
+
+    /// The verb that the first of `words` turns `senses` into: "add" with "more" is `raise`.
+    pub fn cue(&self, senses: &Senses, words: &[Word]) -> Option<Found> {
+        let applies = |cue: &&Phrase| match &cue.after {
+            Some(verb) => senses.has(verb),
+            None => self.is_vague(senses),
+        };
+        let cues = self.cues.starting(words.first()?).filter(applies);
+        let mut found = Found::default();
+        for (positions, cue) in cues.filter_map(|cue| Some((cue.find(words, words.len())?, cue))) {
+            found.senses.add(&cue.verb);
+            found.positions.extend(positions);
+        }
+        (!found.senses.is_empty()).then_some(found)
+    }
+
+    /// It is spelled as the vocabulary spells a verb, with no ending.
+    pub fn is_base_form(&self, word: &Word) -> bool {
+        self.spellings.contains(&word.text)
+    }
+
+    /// It leaves to the other words what is done: "set", "add", "run", or no known verb at all.
+    pub fn is_vague(&self, senses: &Senses) -> bool {
+        senses.iter().all(|sense| self.vague.contains(sense))
+    }
+
+    pub fn is_remedial(&self, senses: &Senses) -> bool {
+        !senses.has(LOOK) && !senses.has(RUN) && !senses.is_empty()
+    }
+
+    pub fn relation(&self, a: &Senses, b: &Senses) -> Relation {
+        let is_open = |senses: &Senses| senses.is_empty() || senses.is_only(RUN);
+        let either_way = |pairs| holds(pairs, a, b) || holds(pairs, b, a);
+        if is_open(a) || is_open(b) {
+            Relation::Open
+        } else if a.iter().any(|sense| b.has(sense) && !self.vague.contains(sense)) {
+            Relation::Same
+        } else if either_way(&self.opposite) {
+            Relation::Opposite
+        } else if a.iter().any(|sense| b.has(sense)) {
+            Relation::Same
+        } else if either_way(&self.near) {
+            Relation::Near
+        } else {
+            Relation::Unrelated
+        }
+    }
+
+    /// Whether `then` is how a change made by `first` is put into effect.
+    pub fn puts_into_effect(&self, then: &Senses, first: &Senses) -> bool {
+        holds(&self.applies, then, first)
+    }
+
+    /// The verb that two make up between them: `stop` and then `start` is `restart`.
+    pub fn sequence(&self, first: &Senses, then: &Senses) -> Option<&str> {
+        let found = self.sequences.iter().find(|([a, b], _)| first.has(a) && then.has(b));
+        found.map(|(_, verb)| verb.as_str())
+    }
+}
+
+fn holds(pairs: &Pairs, a: &Senses, b: &Senses) -> bool {
+    a.iter().any(|a| b.iter().any(|b| pairs.contains(&(a.to_owned(), b.to_owned()))))
+}
+
+/// "Updater" has the stem of "update", and is no verb.
+fn names_a_doer(word: &Word) -> bool {
+    ["er", "ers", "or", "ors"].iter().any(|ending| word.text.ends_with(ending))
+}
+
+impl Phrases {
+    fn add(&mut self, phrases: &List, verb: &str, after: Option<&String>) {
+        let stems = |text: &str| -> Vec<String> {
+            let words = text.split([' ', '-', '_']).filter(|word| !word.is_empty());
+            words.map(|word| word::stem(&word.to_lowercase())).collect()
+        };
+        for text in phrases.iter() {
+            let (head, tail) = text.split_once("..").unwrap_or((text, ""));
+            let (head, tail, verb) = (stems(head), stems(tail), verb.to_owned());
+            if let Some(first) = head.first().cloned() {
+                let phrase = Phrase { head, tail, verb, after: after.cloned() };
+                self.0.entry(first).or_default().push(phrase);
+            }
+        }
+    }
+
+    fn starting(&self, word: &Word) -> impl Iterator<Item = &Phrase> {
+        self.0.get(&word.stem).into_iter().flatten()
+    }
+}
+
+impl Phrase {
+    fn find(&self, words: &[Word], reach: usize) -> Option<Vec<usize>> {
+        let stands_at = |stems: &[String], at: usize| {
+            let there = words.get(at..at + stems.len());
+            there.is_some_and(|there| there.iter().map(|word| &word.stem).eq(stems))
+        };
+        let head = stands_at(&self.head, 0).then_some(0..self.head.len())?;
+        if self.tail.is_empty() {
+            return Some(head.collect());
+        }
+        let is_tail = |&at: &usize| {
+            stands_at(&self.tail, at)
+                && (at == head.end || !words[at].joined && !self.is_preposition(&words[at..]))
+        };
+        let tail = (head.end..reach).find(is_tail)?;
+        Some(head.chain(tail..tail + self.tail.len()).collect())
+    }
+
+    /// The "on" of "switch the reader on db-2" belongs to what follows, and not to the verb.
+    fn is_preposition(&self, words: &[Word]) -> bool {
+        let governs = |next: &Word| next.is_content() || next.is(Grammar::Article);
+        self.tail.len() == 1 && words[0].is(Grammar::Place) && words.get(1).is_some_and(governs)
+    }
+}

@@ -1,0 +1,212 @@
+//! Text as a row of words. A name such as `import-worker` is its parts, marked as joined.
+
+use std::net::Ipv4Addr;
+use std::ops::Range;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use serde::Deserialize;
+
+use super::amount::Amount;
+
+#[derive(Debug, Clone)]
+pub struct Word {
+    /// In lower case.
+    pub text: String,
+    pub stem: String,
+    pub form: Form,
+    pub grammar: Option<Grammar>,
+    /// It continues the name that the word before it is part of.
+    pub joined: bool,
+    /// Where the whitespace-delimited chunk that holds it lies in the text.
+    pub span: Range<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Form {
+    Plain,
+    /// Capitalised in mid-sentence, or given to a command.
+    Proper,
+    /// One part of a longer name.
+    Part,
+    Address,
+    Version,
+    Amount(Amount),
+    /// A comma, colon, dash or bracket.
+    Pause,
+    /// The end of a sentence.
+    Stop,
+}
+
+/// The job of a word that names nothing. `data/grammar.toml` describes each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Grammar {
+    Article,
+    Lead,
+    Filler,
+    Particle,
+    Negation,
+    Join,
+    Place,
+    Origin,
+    Destination,
+    Relative,
+    Aside,
+    Exclusion,
+    Auxiliary,
+    Report,
+}
+
+impl Word {
+    fn new(text: &str, form: Form, span: &Range<usize>) -> Self {
+        let text = text.to_lowercase();
+        Self { stem: stem(&text), text, form, grammar: None, joined: false, span: span.clone() }
+    }
+
+    pub fn is(&self, grammar: Grammar) -> bool {
+        self.grammar == Some(grammar)
+    }
+
+    pub fn is_punctuation(&self) -> bool {
+        matches!(self.form, Form::Pause | Form::Stop)
+    }
+
+    /// It could name something.
+    pub fn is_content(&self) -> bool {
+        self.grammar.is_none() && !self.is_punctuation()
+    }
+
+    pub fn amount(&self) -> Option<Amount> {
+        match self.form {
+            Form::Amount(amount) => Some(amount),
+            _ => None,
+        }
+    }
+}
+
+pub fn stem(lower_case: &str) -> String {
+    const LONGEST_WORD: usize = 40;
+    if lower_case.len() > LONGEST_WORD {
+        return lower_case.to_owned();
+    }
+    Stemmer::create(Algorithm::English).stem(lower_case).into_owned()
+}
+
+pub fn split(text: &str) -> Vec<Word> {
+    let mut words = Vec::new();
+    let mut start = 0;
+    for piece in text.split_inclusive(char::is_whitespace) {
+        let chunk = piece.trim_end();
+        push_chunk(&mut words, chunk, &(start..start + chunk.len()));
+        if piece.ends_with('\n') {
+            words.push(Word::new("", Form::Stop, &(start..start + chunk.len())));
+        }
+        start += piece.len();
+    }
+    words
+}
+
+fn push_chunk(words: &mut Vec<Word>, chunk: &str, span: &Range<usize>) {
+    let spelled_out = spell_out(chunk);
+    let body = spelled_out.trim_end_matches(['"', '\'', '`', '*', '”', '\u{2019}']);
+    if body.starts_with('(') || matches!(body, "-" | "--" | "–" | "—") {
+        words.push(Word::new("", Form::Pause, span));
+    }
+    for token in body.split(|c: char| !c.is_alphanumeric() && !"-_./%".contains(c)) {
+        push_token(words, token.trim_matches(['-', '_', '.', '/']), span);
+    }
+    if body.ends_with(['.', ';', '!', '?']) {
+        words.push(Word::new("", Form::Stop, span));
+    } else if body.ends_with([',', ':', ')']) {
+        words.push(Word::new("", Form::Pause, span));
+    }
+}
+
+/// Writes contractions, arrows and digit groups as the words and numbers that they stand for.
+fn spell_out(chunk: &str) -> String {
+    const SHORTHAND: &[(&str, &str)] = &[
+        ("\u{2019}", "'"),
+        ("can't", "can not"),
+        ("won't", "will not"),
+        ("n't", " not"),
+        ("N'T", " not"),
+        ("->", " to "),
+        ("=>", " to "),
+        ("→", " to "),
+        ("=", " to "),
+        (",000", "000"),
+    ];
+    if chunk.chars().all(char::is_alphanumeric) {
+        return chunk.to_owned();
+    }
+    let text = SHORTHAND.iter().fold(chunk.to_owned(), |text, (old, new)| text.replace(old, new));
+    let mut clitics = ["'s", "'ll", "'d", "'re", "'ve", "'m"].into_iter();
+    clitics.find_map(|clitic| text.strip_suffix(clitic)).unwrap_or(&text).to_owned()
+}
+
+fn push_token(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
+    let lower = token.to_lowercase();
+    let host = token.split('/').next().unwrap_or(token);
+    if let Some(last) = words.last_mut()
+        && let Some(amount) = last.amount().and_then(|number| number.in_unit(&lower))
+    {
+        last.form = Form::Amount(amount);
+        last.span.end = span.end;
+    } else if host.parse::<Ipv4Addr>().is_ok() {
+        words.push(Word::new(host, Form::Address, span));
+    } else if let Some(amount) = Amount::parse(&lower) {
+        words.push(Word::new(token, Form::Amount(amount), span));
+    } else if let Some(version) = version(&lower) {
+        words.push(Word::new(version, Form::Version, span));
+    } else {
+        push_name(words, token, span);
+    }
+}
+
+fn version(token: &str) -> Option<&str> {
+    let number = token.strip_prefix('v').unwrap_or(token);
+    let numeric = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
+    number.split('.').all(numeric).then_some(number)
+}
+
+fn push_name(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
+    let pieces = token.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
+    let mut pieces: Vec<&str> = pieces.collect();
+    drop_pod_suffix(&mut pieces);
+    let parts: Vec<&str> = pieces.into_iter().flat_map(humps).collect();
+    let opens_sentence = words.last().is_none_or(|word| word.form == Form::Stop);
+    let form = match parts.len() {
+        1 if token.starts_with(char::is_uppercase) && !opens_sentence => Form::Proper,
+        1 => Form::Plain,
+        _ => Form::Part,
+    };
+    let parts = parts.into_iter().enumerate();
+    words.extend(parts.map(|(n, part)| Word { joined: n > 0, ..Word::new(part, form, span) }));
+}
+
+/// Kubernetes ends a pod's name with hashes that hold no vowel, and that change on each restart.
+fn drop_pod_suffix(pieces: &mut Vec<&str>) {
+    let is_hash = |piece: &str| {
+        matches!(piece.len(), 5 | 8..=10)
+            && piece.chars().all(|c| "bcdfghjklmnpqrstvwxz0123456789".contains(c))
+            && piece.contains(char::is_alphabetic)
+            && piece.contains(char::is_numeric)
+    };
+    let generated =
+        (pieces.len().saturating_sub(2).max(1)..pieces.len()).find(|&n| is_hash(pieces[n]));
+    pieces.truncate(generated.unwrap_or(pieces.len()));
+}
+
+/// `maxReplicas` is "max" and "Replicas".
+fn humps(piece: &str) -> Vec<&str> {
+    let mut parts = Vec::new();
+    let mut start = 0;
+    for (before, (at, letter)) in piece.chars().zip(piece.char_indices().skip(1)) {
+        if before.is_lowercase() && letter.is_uppercase() {
+            parts.push(&piece[start..at]);
+            start = at;
+        }
+    }
+    parts.push(&piece[start..]);
+    parts
+}
