@@ -2,8 +2,13 @@
 
 use std::io::{self, Read};
 
-use anyhow::{Context, Result};
+use anyhow::{Context as _, Result};
+use jiff::{SignedDuration, Span, SpanRelativeTo};
+use precedent_agent::advise::Subject;
 use precedent_core::{Environment, MAX_TEXT_BYTES, Situation};
+
+use crate::context::Context;
+use crate::playbook::{PlaybookFlag, declared, fill_in};
 
 /// Where the trouble is.
 #[derive(clap::Args)]
@@ -20,6 +25,15 @@ pub struct Surroundings {
 impl Surroundings {
     pub fn environment(&self) -> Environment {
         self.environment.iter().cloned().collect()
+    }
+
+    /// The stored incident, if one is named, or else a situation with these symptoms.
+    pub fn subject(&self, incident: Option<String>, symptoms: String) -> Result<Subject> {
+        let (service, environment) = (self.service.clone(), self.environment());
+        Ok(match incident {
+            Some(id) => Subject::Incident { id, service, environment },
+            None => Subject::Situation(self.situation(symptoms)?),
+        })
     }
 
     pub fn situation(&self, symptoms: String) -> Result<Situation> {
@@ -44,11 +58,18 @@ pub struct Trouble {
 
     #[command(flatten)]
     surroundings: Surroundings,
+
+    #[command(flatten)]
+    playbook: PlaybookFlag,
 }
 
 impl Trouble {
-    pub fn situation(self) -> Result<Situation> {
-        let situation = self.surroundings.situation(self.text.join(" "))?;
+    pub fn situation(self, context: &Context) -> Result<Situation> {
+        let mut situation = self.surroundings.situation(self.text.join(" "))?;
+        let playbook = self.playbook.load(context)?;
+        if let Some(service) = declared(playbook.as_ref(), situation.service.as_deref()) {
+            fill_in(service, &mut situation.service, &mut situation.environment);
+        }
         Ok(Situation { severity: self.severity, ..situation })
     }
 }
@@ -66,6 +87,10 @@ pub fn read_stdin(limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
     Ok(bytes)
+}
+
+pub fn duration(text: &str) -> Result<SignedDuration, jiff::Error> {
+    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
 }
 
 fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {

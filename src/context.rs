@@ -1,6 +1,7 @@
 //! What a command runs in: the agent built from the settings, and where results go.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::Result;
@@ -20,6 +21,7 @@ pub struct Context {
     pub bank: BankName,
     pub author: Author,
     pub json: bool,
+    pub config_dir: PathBuf,
 }
 
 impl Context {
@@ -42,6 +44,7 @@ impl Context {
             bank: settings.bank,
             author: Author::person(settings.author),
             json,
+            config_dir: settings.config_dir,
         })
     }
 

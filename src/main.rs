@@ -2,8 +2,10 @@
 
 mod arguments;
 mod commands;
+mod console;
 mod context;
 mod model_settings;
+mod playbook;
 mod progress;
 mod render;
 mod settings;

@@ -85,7 +85,7 @@ pub fn read_config<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Res
 }
 
 /// The parser's own message quotes the line, which may hold a key or a password.
-fn without_source_line(error: &toml::de::Error, text: &str) -> anyhow::Error {
+pub fn without_source_line(error: &toml::de::Error, text: &str) -> anyhow::Error {
     let offset = error.span().unwrap_or_default().start;
     let line = text.bytes().take(offset).filter(|byte| *byte == b'\n').count() + 1;
     anyhow::anyhow!("line {line}: {}", error.message())

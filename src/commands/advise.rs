@@ -9,6 +9,7 @@ use serde_json::json;
 
 use crate::arguments::{Surroundings, Trouble, text_or_stdin};
 use crate::context::Context;
+use crate::playbook::{PlaybookFlag, locate_if_declared};
 use crate::render;
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ pub struct Ask {
 
 impl Ask {
     pub fn run(self, context: &Context) -> Result<()> {
-        let subject = Subject::Situation(self.trouble.situation()?);
+        let subject = Subject::Situation(self.trouble.situation(context)?);
         context.show(&context.agent.ask(&context.bank, subject)?, render::brief)
     }
 }
@@ -40,18 +41,16 @@ pub struct Check {
 
     #[command(flatten)]
     surroundings: Surroundings,
+
+    #[command(flatten)]
+    playbook: PlaybookFlag,
 }
 
 impl Check {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
-        let Self { action, symptoms, incident, surroundings } = self;
-        let subject = match incident {
-            Some(id) => {
-                let environment = surroundings.environment();
-                Subject::Incident { id, service: surroundings.service, environment }
-            }
-            None => Subject::Situation(surroundings.situation(symptoms.unwrap_or_default())?),
-        };
+        let Self { action, symptoms, incident, surroundings, playbook } = self;
+        let mut subject = surroundings.subject(incident, symptoms.unwrap_or_default())?;
+        locate_if_declared(context, playbook.load(context)?.as_ref(), &mut subject)?;
         let finding = context.agent.check(&context.bank, subject, &text_or_stdin(action)?)?;
         context.show(&finding, render::verdict)?;
         Ok(ExitCode::from(match finding.verdict() {

@@ -1,5 +1,6 @@
 //! The commands. Each has its arguments and its `run` in the module of its job.
 
+mod act;
 mod advise;
 mod correct;
 mod demo;
@@ -33,6 +34,10 @@ pub enum Command {
     Open(record::Open),
     /// Record what was tried in an incident, and how it ended
     Record(record::Record),
+    /// Try a playbook's actions until the service is healthy: exit 0 if it is, 5 if not
+    Respond(act::Respond),
+    /// Check a command, run it, and record how it ended
+    Run(act::Run),
     /// Set a warning aside in one incident, for a while
     Override(record::Override),
     /// Close an incident
@@ -73,6 +78,8 @@ impl Command {
         match self {
             Self::Check(command) => return command.run(&Context::open(flags)?),
             Self::Import(command) => return command.run(&Context::open(flags)?),
+            Self::Respond(command) => return command.run(&Context::open(flags)?),
+            Self::Run(command) => return command.run(&Context::open(flags)?),
             Self::Ask(command) => command.run(&Context::open(flags)?),
             Self::Search(command) => command.run(&Context::open(flags)?),
             Self::Open(command) => command.run(&Context::open(flags)?),

@@ -1,12 +1,12 @@
 //! `open`, `record`, `override` and `resolve`.
 
 use anyhow::Result;
-use jiff::{SignedDuration, Span, SpanRelativeTo};
+use jiff::SignedDuration;
 use precedent_agent::advise::Subject;
 use precedent_core::{Brief, Outcome};
 use serde::Serialize;
 
-use crate::arguments::{Trouble, text_or_stdin};
+use crate::arguments::{Trouble, duration, text_or_stdin};
 use crate::context::Context;
 use crate::render::{self, Tone};
 
@@ -35,7 +35,7 @@ pub struct Open {
 impl Open {
     pub fn run(self, context: &Context) -> Result<()> {
         let Context { agent, bank, author, .. } = context;
-        let id = agent.open(bank, author, self.trouble.situation()?)?.id;
+        let id = agent.open(bank, author, self.trouble.situation(context)?)?.id;
         show_advice(context, &id, &format!("Opened {id}"))
     }
 }
@@ -92,10 +92,6 @@ impl Override {
         let finding = agent.check(bank, Subject::incident(self.id), &self.action)?;
         context.show(&finding, render::verdict)
     }
-}
-
-fn duration(text: &str) -> Result<SignedDuration, jiff::Error> {
-    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
 }
 
 #[derive(clap::Args)]

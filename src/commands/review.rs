@@ -8,6 +8,7 @@ use precedent_agent::history::Selection;
 use precedent_core::{Attempt, Incident, Outcome};
 use serde_json::json;
 
+use crate::console::prompt;
 use crate::context::Context;
 use crate::render::{self, Screen, Tone, counted};
 
@@ -91,9 +92,4 @@ fn ask() -> io::Result<Answer> {
             _ => continue,
         });
     }
-}
-
-fn prompt(question: &str) -> io::Result<Option<String>> {
-    eprint!("{question}\n> ");
-    Ok(io::stdin().lines().next().transpose()?.map(|line| line.trim().to_owned()))
 }

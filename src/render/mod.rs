@@ -1,9 +1,11 @@
 //! Results as a person reads them on a terminal.
 
+mod act;
 mod brief;
 mod history;
 mod screen;
 
+pub use act::{event, plan, response, typed};
 pub use brief::{brief, hits, verdict};
 pub use history::{attempt, import_report, incident, log, page};
 pub use screen::{Screen, Tone, complain, note};

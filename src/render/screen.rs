@@ -77,6 +77,13 @@ impl Screen {
         anstream::stdout().write_all(self.lines.as_bytes())
     }
 
+    /// Draws on standard error. Work under way goes on even if nobody can read about it.
+    pub fn aside(draw: impl FnOnce(&mut Self)) {
+        let mut screen = Self::new();
+        draw(&mut screen);
+        anstream::stderr().write_all(screen.lines.as_bytes()).ok();
+    }
+
     fn wrap(&mut self, first: &str, rest: &str, tone: Tone, text: &str, most: usize) {
         let options = textwrap::Options::new(self.width.saturating_sub(rest.len() + 2).max(20))
             .break_words(false)

@@ -43,14 +43,20 @@ impl Sandbox {
 
     /// The binary, in the sandbox's folder. Only the model cache is shared with the user.
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_precedent"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_precedent"));
+        command.args(args);
+        command
+    }
+
+    /// Any program, with the settings that keep the binary inside the sandbox.
+    pub fn program(&self, path: &str) -> Command {
+        let mut command = Command::new(path);
         let is_setting =
             |name: &str| name.starts_with("PRECEDENT_") && name != "PRECEDENT_MODEL_DIR";
         for (name, _) in env::vars().filter(|(name, _)| is_setting(name)) {
             command.env_remove(name);
         }
         command
-            .args(args)
             .current_dir(self.folder.path())
             .env("PRECEDENT_DB", self.path("memory.db"))
             .env("PRECEDENT_AUTHOR", "on-call")

@@ -30,6 +30,20 @@ impl Subject {
     pub fn incident(id: impl Into<String>) -> Self {
         Self::Incident { id: id.into(), service: None, environment: Environment::new() }
     }
+
+    pub fn incident_id(&self) -> Option<&str> {
+        match self {
+            Self::Situation(_) => None,
+            Self::Incident { id, .. } => Some(id),
+        }
+    }
+
+    /// The service and environment that are stated for today.
+    pub fn surroundings(&mut self) -> (&mut Option<String>, &mut Environment) {
+        let (Self::Situation(Situation { service, environment, .. })
+        | Self::Incident { service, environment, .. }) = self;
+        (service, environment)
+    }
 }
 
 /// A situation with all that memory recalled for it, ready for any number of verdicts.
@@ -56,6 +70,15 @@ impl Agent {
         let situation = as_query(understand(Situation::new(text))?);
         let Some(bank) = self.memory.bank(bank)? else { return Ok(Vec::new()) };
         Ok(self.memory.rank(&bank, &situation, limit)?.iter().map(Hit::from).collect())
+    }
+
+    pub fn service_of(&self, bank: &BankName, subject: &Subject) -> Result<Option<String>> {
+        Ok(match subject {
+            Subject::Incident { id, service: None, .. } => self.incident(bank, id)?.service,
+            Subject::Situation(Situation { service, .. }) | Subject::Incident { service, .. } => {
+                service.clone()
+            }
+        })
     }
 
     pub fn dossier(&self, bank: &BankName, subject: Subject) -> Result<Dossier> {

@@ -2,6 +2,7 @@
 //!
 //! Each module adds the methods of one job to [`Agent`].
 
+pub mod act;
 pub mod advise;
 mod author;
 pub mod built_in;
@@ -12,6 +13,8 @@ pub mod history;
 pub mod import;
 pub mod jobs;
 pub mod model;
+pub mod playbook;
+pub mod process;
 pub mod record;
 pub mod replay;
 pub mod status;

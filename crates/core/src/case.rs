@@ -1,12 +1,15 @@
 //! Today's situation beside what memory recalled: gathers each action's evidence for the gate.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::slice;
 
 use jiff::Timestamp;
 
 use crate::action::{Action, Scene, Vocabulary};
 use crate::gate::{self, Evidence};
-use crate::{Brief, Confidence, Finding, Incident, Outcome, Situation, Verdict};
+use crate::prospect::Prospects;
+use crate::{Brief, Cleared, Confidence, Finding, Incident, Outcome, Situation, Verdict};
 
 /// A past incident, and how well it matches today's, from 0 to 1.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,9 +52,21 @@ impl Wording<'_> {
 
 impl<'a> Case<'a> {
     pub fn check(&self, action: &str) -> Finding {
+        self.check_with_alias(action, None)
+    }
+
+    /// Judges an action that goes by two wordings, such as a playbook's name and its command.
+    pub fn check_with_alias(&self, action: &str, alias: Option<&str>) -> Finding {
         let wordings = self.wordings();
-        let parsed = self.vocabulary.parse(action);
-        self.judge(action, &parsed, &self.repeated_by(&parsed, &wordings))
+        let forms: Vec<_> =
+            [action].into_iter().chain(alias).map(|text| self.vocabulary.parse(text)).collect();
+        self.judge(action, &forms, &self.repeated_by(&forms, &wordings))
+    }
+
+    /// Puts the most promising action first. Those with no evidence keep their order.
+    pub fn rank<T>(&self, actions: &mut [T], finding: impl Fn(&T) -> &Cleared) {
+        let prospects = Prospects::new(self.recollection, self.incident);
+        actions.sort_by_cached_key(|action| Reverse(prospects.of(finding(action))));
     }
 
     pub fn brief(&self) -> Brief {
@@ -70,9 +85,10 @@ impl<'a> Case<'a> {
         let mut findings = Vec::new();
         for (rank, wording) in waiting {
             if !covered.contains(wording.text) {
-                let same = self.repeated_by(&wording.action, &wordings);
+                let forms = slice::from_ref(&wording.action);
+                let same = self.repeated_by(forms, &wordings);
                 covered.extend(same.iter().map(|other| other.text));
-                findings.push((rank, self.judge(wording.text, &wording.action, &same)));
+                findings.push((rank, self.judge(wording.text, forms, &same)));
             }
         }
         findings.retain(|(_, finding)| finding.verdict() != Verdict::Unknown);
@@ -103,23 +119,25 @@ impl<'a> Case<'a> {
         wordings
     }
 
-    fn repeated_by<'w>(&self, action: &Action, all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
-        let scene = self.scene();
-        all.iter().filter(|wording| action.repeats(&wording.action, &scene)).collect()
+    fn repeated_by<'w>(&self, forms: &[Action], all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
+        all.iter().filter(|wording| self.repeats(forms, &wording.action)).collect()
     }
 
-    fn judge(&self, text: &str, action: &Action, same: &[&Wording<'a>]) -> Finding {
+    fn repeats(&self, forms: &[Action], earlier: &Action) -> bool {
+        forms.iter().any(|action| action.repeats(earlier, &self.scene()))
+    }
+
+    fn judge(&self, text: &str, forms: &[Action], same: &[&Wording<'a>]) -> Finding {
         let evidence = same
             .iter()
             .flat_map(|wording| &wording.attempts)
             .map(|(incident, position)| Evidence::new(incident, *position))
             .collect();
-        let scene = self.scene();
         let overrides: Vec<_> = self
             .incident
             .iter()
             .flat_map(|incident| &incident.overrides)
-            .filter(|lifted| action.repeats(&self.vocabulary.parse(&lifted.action), &scene))
+            .filter(|lifted| self.repeats(forms, &self.vocabulary.parse(&lifted.action)))
             .collect();
         gate::judge(text, evidence, &overrides, self.situation, self.now)
     }

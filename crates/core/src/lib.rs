@@ -10,6 +10,7 @@ pub mod case;
 pub mod digest;
 pub mod gate;
 pub mod incident;
+mod prospect;
 pub mod rate;
 pub mod redact;
 pub mod reimport;

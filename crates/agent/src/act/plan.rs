@@ -1,0 +1,100 @@
+//! A service's declared actions, sorted by the gate into those that may run and those that may not.
+
+use precedent_core::sanitize::clean;
+use precedent_core::{BankName, Case, Cleared, Finding, Verdict};
+use serde::Serialize;
+
+use super::{Remedy, Service, Skip};
+use crate::advise::{Dossier, Subject};
+use crate::model::{ChosenBy, Decision};
+use crate::{Agent, Result};
+
+#[derive(Debug, Clone, Serialize)]
+pub struct Plan {
+    /// The warnings against the declared actions that cannot run.
+    pub vetoed: Vec<Finding>,
+    /// The most promising first.
+    pub candidates: Vec<Candidate>,
+}
+
+/// A declared action that the gate has cleared.
+#[derive(Debug, Clone, Serialize)]
+pub struct Candidate {
+    #[serde(flatten)]
+    remedy: Remedy,
+    finding: Cleared,
+    /// It is among the attempts of the incident already, perhaps cut short by a crash.
+    tried_already: bool,
+}
+
+impl Candidate {
+    pub fn remedy(&self) -> &Remedy {
+        &self.remedy
+    }
+
+    pub fn finding(&self) -> &Cleared {
+        &self.finding
+    }
+
+    pub fn needs_check(&self) -> bool {
+        self.finding.verdict() == Verdict::Inspect
+    }
+
+    /// Why it cannot run with nobody watching.
+    pub fn needs_person(&self) -> Option<Skip> {
+        if !self.remedy.unattended {
+            Some(Skip::NotOptedIn)
+        } else if self.needs_check() && !self.remedy.has_check {
+            Some(Skip::NoCheck)
+        } else {
+            self.tried_already.then_some(Skip::TriedAlready)
+        }
+    }
+
+    /// Evidence counts whether it was recorded under the name or as the command.
+    pub(super) fn judge(case: &Case<'_>, remedy: Remedy) -> Result<Self, Box<Finding>> {
+        let name = clean(&remedy.name);
+        let finding = case.check_with_alias(&name, remedy.command.as_deref()).clear()?;
+        let mut attempts = case.incident.iter().flat_map(|incident| &incident.attempts);
+        let tried_already = attempts.any(|attempt| attempt.action == name);
+        Ok(Self { remedy, finding, tried_already })
+    }
+}
+
+impl Agent {
+    /// What `respond` would choose among. Nothing is run or stored.
+    pub fn plan(&self, bank: &BankName, subject: Subject, service: &dyn Service) -> Result<Plan> {
+        let dossier = self.dossier(bank, subject)?;
+        let mut plan = self.plan_from(&dossier, service)?;
+        if let Some((first, _)) = self.take_next(&dossier, &mut plan.candidates) {
+            plan.candidates.insert(0, first);
+        }
+        Ok(plan)
+    }
+
+    /// Takes out of `waiting` the language model's choice, or else the first.
+    pub(super) fn take_next(
+        &self,
+        dossier: &Dossier,
+        waiting: &mut Vec<Candidate>,
+    ) -> Option<(Candidate, ChosenBy)> {
+        let Decision { action, by } =
+            self.choose(dossier, waiting.iter().map(Candidate::finding))?;
+        let place = waiting.iter().position(|candidate| candidate.finding == *action)?;
+        Some((waiting.remove(place), by))
+    }
+
+    pub(super) fn plan_from(&self, dossier: &Dossier, service: &dyn Service) -> Result<Plan> {
+        self.weigh(dossier, |case| {
+            let mut plan = Plan { vetoed: Vec::new(), candidates: Vec::new() };
+            for remedy in service.remedies() {
+                match Candidate::judge(case, remedy) {
+                    Ok(candidate) => plan.candidates.push(candidate),
+                    Err(warning) => plan.vetoed.push(*warning),
+                }
+            }
+            case.rank(&mut plan.candidates, Candidate::finding);
+            plan
+        })
+    }
+}
