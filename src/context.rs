@@ -48,16 +48,8 @@ impl Context {
         })
     }
 
-    /// Prints `result` as JSON, or else as `draw` lays it out.
     pub fn show<T: Serialize>(&self, result: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result<()> {
-        let printed = if self.json {
-            writeln!(io::stdout(), "{}", serde_json::to_string(result)?)
-        } else {
-            let mut screen = Screen::new();
-            draw(&mut screen, result);
-            screen.print()
-        };
-        Ok(unless_reader_left(printed)?)
+        show(self.json, result, draw)
     }
 
     /// Prints `result` as JSON, or else `text` unwrapped, since it is meant to be piped or pasted.
@@ -69,6 +61,22 @@ impl Context {
     }
 }
 
+/// Prints `result` as JSON, or else as `draw` lays it out.
+pub fn show<T: Serialize>(
+    json: bool,
+    result: &T,
+    draw: impl FnOnce(&mut Screen, &T),
+) -> Result<()> {
+    let printed = if json {
+        writeln!(io::stdout(), "{}", serde_json::to_string(result)?)
+    } else {
+        let mut screen = Screen::new();
+        draw(&mut screen, result);
+        screen.print()
+    };
+    Ok(unless_reader_left(printed)?)
+}
+
 /// A reader that stops early, as `head` does, changes neither the result nor the exit code.
 pub fn unless_reader_left(printed: io::Result<()>) -> io::Result<()> {
     printed.or_else(
@@ -76,7 +84,7 @@ pub fn unless_reader_left(printed: io::Result<()>) -> io::Result<()> {
     )
 }
 
-fn embedder(settings: &Settings) -> Arc<dyn Embedder> {
+pub fn embedder(settings: &Settings) -> Arc<dyn Embedder> {
     let files = match &settings.model_dir {
         Some(folder) => ModelFiles::Supplied(folder.clone()),
         None => ModelFiles::cached(

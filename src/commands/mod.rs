@@ -10,6 +10,7 @@ mod record;
 mod replay;
 mod review;
 mod serve;
+mod simulate;
 mod status;
 mod token;
 
@@ -60,6 +61,8 @@ pub enum Command {
     Forget(correct::Forget),
     /// Measure the advice on this bank's own history
     Replay(replay::Replay),
+    /// Measure the agent against simpler policies, on simulated incidents
+    Simulate(simulate::Simulate),
     /// Show whether memory and a language model are ready
     Status(status::Status),
     /// Serve the pages and the HTTP API
@@ -97,6 +100,7 @@ impl Command {
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Serve(command) => command.run(&Context::open(flags)?),
             Self::Token(command) => command.run(&Context::open(flags)?),
+            Self::Simulate(command) => command.run(flags),
             Self::Demo(command) => command.run(flags),
             Self::Completions { shell } => print_completions(shell),
         }

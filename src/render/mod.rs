@@ -4,11 +4,13 @@ mod act;
 mod brief;
 mod history;
 mod screen;
+mod simulation;
 
 pub use act::{event, plan, response, typed};
 pub use brief::{brief, hits, verdict};
 pub use history::{attempt, import_report, incident, log, page};
 pub use screen::{Screen, Tone, complain, note};
+pub use simulation::simulation;
 
 /// "1 incident", "2 incidents".
 pub fn counted(count: usize, noun: &str) -> String {

@@ -13,4 +13,5 @@ mod running;
 mod sandbox;
 mod scripted_model;
 mod server;
+mod simulating;
 mod starting;
