@@ -1,6 +1,7 @@
 //! Progress bars, on standard error. They draw only on a terminal.
 
 use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use precedent_memory::embed::DownloadProgress;
@@ -8,6 +9,13 @@ use precedent_memory::embed::DownloadProgress;
 /// A bar that counts up to `total`, and clears itself when it is dropped.
 pub fn counting(doing: &'static str, total: usize) -> ProgressBar {
     bar("{msg} {wide_bar} {pos}/{len} ({eta})", total as u64).with_message(doing)
+}
+
+/// A spinner that clears itself when it is dropped.
+pub fn waiting_for(model: &str) -> ProgressBar {
+    let spinner = bar("{spinner} Asking {msg} ({elapsed})", 0).with_message(model.to_owned());
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    spinner
 }
 
 pub fn download() -> DownloadProgress {

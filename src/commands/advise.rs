@@ -4,25 +4,61 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use precedent_agent::advise::Subject;
-use precedent_core::Verdict;
+use precedent_core::{Brief, Verdict};
+use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::{Surroundings, Trouble, text_or_stdin};
 use crate::context::Context;
 use crate::playbook::{PlaybookFlag, locate_if_declared};
-use crate::render;
+use crate::progress;
+use crate::render::{self, Tone};
 
 #[derive(clap::Args)]
 pub struct Ask {
     #[command(flatten)]
     trouble: Trouble,
+
+    /// Show the language model's unaided answer instead, for comparison
+    #[arg(long)]
+    no_memory: bool,
 }
 
 impl Ask {
     pub fn run(self, context: &Context) -> Result<()> {
         let subject = Subject::Situation(self.trouble.situation(context)?);
-        context.show(&context.agent.ask(&context.bank, subject)?, render::brief)
+        if self.no_memory {
+            context.show(&context.agent.unaided(&context.bank, subject)?, render::unaided)
+        } else {
+            show_brief(context, subject, None)
+        }
     }
+}
+
+#[derive(Serialize)]
+struct Advice<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
+    #[serde(flatten)]
+    brief: &'a Brief,
+}
+
+/// Shows what was `done` and the evidence at once, then waits for the model's words.
+pub(super) fn show_brief(context: &Context, subject: Subject, done: Option<&str>) -> Result<()> {
+    let agent = &context.agent;
+    let dossier = agent.dossier(&context.bank, subject)?;
+    let brief = agent.weigh(&dossier, |case| case.brief())?;
+    if !context.json {
+        context.show(&brief, |screen, brief| {
+            done.into_iter().for_each(|done| screen.say(0, Tone::Strong, done));
+            render::evidence(screen, brief);
+        })?;
+    }
+    let spinner = agent.model().map(|model| progress::waiting_for(model.name()));
+    let brief = &agent.consult(&dossier, brief)?;
+    drop(spinner);
+    let id = dossier.incident.map(|incident| incident.id);
+    context.show(&Advice { id, brief }, |screen, _| render::conclusion(screen, brief))
 }
 
 #[derive(clap::Args)]

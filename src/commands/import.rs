@@ -6,10 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use precedent_agent::files::{Haul, MAX_FILE_BYTES, Options};
 use precedent_agent::import::ImportReport;
+use precedent_agent::model::{ReadingPlan, ReadingReport};
 use precedent_ingest::Mapping;
 use precedent_ingest::date::DateOrder;
+use serde::Serialize;
 use serde_json::json;
 
+use super::reading;
 use crate::arguments::read_stdin;
 use crate::context::Context;
 use crate::progress;
@@ -29,6 +32,14 @@ pub struct Import {
     #[arg(long)]
     dry_run: bool,
 
+    /// Have the language model read documents too; the expected cost is shown first
+    #[arg(long)]
+    with_model: bool,
+
+    /// Do not ask before sending documents to the model
+    #[arg(long, short, requires = "with_model")]
+    yes: bool,
+
     /// Take a field from this column of an export, such as symptoms=Details
     #[arg(long, value_name = "FIELD=COLUMN")]
     map: Vec<Mapping>,
@@ -38,18 +49,48 @@ pub struct Import {
     date_order: Option<DateOrder>,
 }
 
+#[derive(Serialize)]
+struct Report {
+    #[serde(flatten)]
+    stored: ImportReport,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    model: Option<ReadingReport>,
+}
+
 impl Import {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         let haul = self.read()?;
         haul.skipped.iter().for_each(|notice| render::note(&format!("skipped {notice}")));
         haul.problems.iter().for_each(|notice| render::complain(&notice.to_string()));
         let code = if haul.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+        let plan = self.with_model.then(|| context.agent.plan_reading(&context.bank, &haul));
+        let plan = plan.transpose()?.inspect(reading::announce);
         if self.dry_run {
             preview(context, &haul)?;
         } else {
-            context.show(&store(context, haul)?, render::import_report)?;
+            self.store_and_read(context, haul, plan)?;
         }
         Ok(code)
+    }
+
+    /// The built-in reading is stored first, so that whatever befalls the model loses nothing.
+    fn store_and_read(
+        &self,
+        context: &Context,
+        haul: Haul,
+        plan: Option<ReadingPlan>,
+    ) -> Result<()> {
+        let stored = store(context, haul)?;
+        let model = match plan {
+            Some(plan) if self.yes || reading::is_agreed(&plan)? => {
+                Some(reading::run(context, plan)?)
+            }
+            _ => None,
+        };
+        context.show(&Report { stored, model }, |screen, Report { stored, model }| {
+            render::import_report(screen, stored);
+            model.iter().for_each(|report| reading::draw(screen, report));
+        })
     }
 
     fn read(&self) -> Result<Haul> {

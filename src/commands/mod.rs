@@ -6,6 +6,7 @@ mod correct;
 mod demo;
 mod history;
 mod import;
+mod reading;
 mod record;
 mod replay;
 mod review;

@@ -3,27 +3,16 @@
 use anyhow::Result;
 use jiff::SignedDuration;
 use precedent_agent::advise::Subject;
-use precedent_core::{Brief, Outcome};
-use serde::Serialize;
+use precedent_core::Outcome;
 
+use super::advise::show_brief;
 use crate::arguments::{Trouble, duration, text_or_stdin};
 use crate::context::Context;
-use crate::render::{self, Tone};
+use crate::render;
 
 /// An incident's brief as it stands after a change.
-#[derive(Serialize)]
-struct Advice<'a> {
-    id: &'a str,
-    #[serde(flatten)]
-    brief: Brief,
-}
-
 fn show_advice(context: &Context, id: &str, done: &str) -> Result<()> {
-    let brief = context.agent.ask(&context.bank, Subject::incident(id))?;
-    context.show(&Advice { id, brief }, |screen, advice| {
-        screen.say(0, Tone::Strong, done);
-        render::brief(screen, &advice.brief);
-    })
+    show_brief(context, Subject::incident(id), Some(done))
 }
 
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! `replay`.
 
 use anyhow::Result;
+use precedent_agent::model::{Comparison, Marks};
 use precedent_agent::replay::{self, Knowledge};
 
 use crate::context::Context;
@@ -12,6 +13,14 @@ pub struct Replay {
     /// Let memory know every other incident, not only the earlier ones
     #[arg(long)]
     leave_one_out: bool,
+
+    /// Ask the language model about each incident without memory, then with it, and compare
+    #[arg(long)]
+    no_memory: bool,
+
+    /// How many of the newest incidents to ask the model about, at two requests each
+    #[arg(long, value_name = "N", default_value_t = 50, requires = "no_memory")]
+    latest: usize,
 }
 
 impl Replay {
@@ -19,12 +28,30 @@ impl Replay {
         let knowledge =
             if self.leave_one_out { Knowledge::LeaveOneOut } else { Knowledge::Earlier };
         let bar = progress::counting("Replaying", 0);
-        let replay = context.agent.replay(&context.bank, knowledge, |done, total| {
+        let advance = move |done: usize, total: usize| {
             bar.set_length(total as u64);
             bar.set_position(done as u64);
-        })?;
-        drop(bar);
-        context.show(&replay, draw)
+        };
+        let Context { agent, bank, .. } = context;
+        if self.no_memory {
+            context.show(&agent.compare(bank, knowledge, self.latest, advance)?, draw_comparison)
+        } else {
+            context.show(&agent.replay(bank, knowledge, advance)?, draw)
+        }
+    }
+}
+
+fn draw_comparison(screen: &mut Screen, comparison: &Comparison) {
+    let Comparison { model, answered, without_memory, with_memory } = comparison;
+    let asked = counted(answered.total, "incident");
+    screen.say(0, Tone::Strong, &format!("Asked {model} about {asked}, twice each."));
+    screen.field("Valid replies", &answered.to_string());
+    for (title, marks) in [("WITHOUT MEMORY", without_memory), ("WITH MEMORY", with_memory)] {
+        let Marks { cause_accuracy, proposed_the_fix, proposed_a_failure } = marks;
+        screen.heading(Tone::Strong, title);
+        screen.field("Right cause", &cause_accuracy.to_string());
+        screen.field("Named the fix", &proposed_the_fix.to_string());
+        screen.field("Named a failure", &proposed_a_failure.to_string());
     }
 }
 

@@ -14,6 +14,12 @@ const PRECEDENTS: usize = 3;
 const QUOTE_LINES: usize = 2;
 
 pub fn brief(screen: &mut Screen, brief: &Brief) {
+    evidence(screen, brief);
+    conclusion(screen, brief);
+}
+
+/// The part of a brief that no language model can change.
+pub fn evidence(screen: &mut Screen, brief: &Brief) {
     screen.say(0, Tone::Strong, brief.confidence.in_words());
     section(screen, Verdict::Avoid, brief.avoid.iter());
     section(screen, Verdict::Use, brief.usable.iter().map(as_finding));
@@ -22,6 +28,13 @@ pub fn brief(screen: &mut Screen, brief: &Brief) {
     if !brief.precedents.is_empty() {
         screen.heading(Tone::Strong, "PRECEDENTS");
         hits(screen, &brief.precedents[..brief.precedents.len().min(PRECEDENTS)]);
+    }
+}
+
+/// The model's words, if there are any, and the next step.
+pub fn conclusion(screen: &mut Screen, brief: &Brief) {
+    if let Some(counsel) = &brief.counsel {
+        super::counsel::counsel(screen, counsel);
     }
     match &brief.next {
         Some(next) if next.is_check_first() => {

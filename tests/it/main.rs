@@ -3,7 +3,9 @@
 mod access;
 mod correcting;
 mod importing;
+mod model_advice;
 mod model_client;
+mod model_reading;
 mod on_call;
 mod playbooks;
 mod redis_example;

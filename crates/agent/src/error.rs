@@ -21,6 +21,12 @@ pub enum Error {
     #[error("only a person can {0}")]
     NeedsPerson(&'static str),
 
+    #[error("{0} needs a language model; set PRECEDENT_LLM_URL and PRECEDENT_LLM_MODEL")]
+    NeedsModel(&'static str),
+
+    #[error("the language model failed: {0}")]
+    Model(precedent_llm::Error),
+
     #[error(transparent)]
     Memory(#[from] precedent_memory::Error),
 }
@@ -32,6 +38,13 @@ impl Error {
 
     pub(crate) fn no_incident(bank: &BankName, id: &str) -> Self {
         Self::NotFound(format!("incident {id} in the bank {bank}"))
+    }
+}
+
+// By hand, because `#[from]` would have the cause printed twice.
+impl From<precedent_llm::Error> for Error {
+    fn from(error: precedent_llm::Error) -> Self {
+        Self::Model(error)
     }
 }
 

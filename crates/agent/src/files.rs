@@ -87,7 +87,7 @@ impl Haul {
 
 impl Notice {
     /// A cause can quote the line that it is about, secrets and all.
-    fn new(source: &str, line: Option<usize>, cause: &str) -> Self {
+    pub(crate) fn new(source: &str, line: Option<usize>, cause: &str) -> Self {
         Self { source: source.to_owned(), line, cause: precedent_core::sanitize::clean(cause) }
     }
 }

@@ -21,6 +21,16 @@ pub enum Knowledge {
     LeaveOneOut,
 }
 
+impl Knowledge {
+    /// What may be recalled for `incident`, if it can be asked about at all.
+    pub(crate) fn about(self, incident: &Incident) -> Option<Among<'_>> {
+        match self {
+            Self::Earlier => incident.started_at.map(Among::Before),
+            Self::LeaveOneOut => Some(Among::AllBut(&incident.id)),
+        }
+    }
+}
+
 #[derive(Debug, Default, Serialize)]
 pub struct Replay {
     pub knowledge: Knowledge,
@@ -56,13 +66,9 @@ impl Agent {
         let mut baseline = Baseline::new(&history, knowledge);
         for (done, incident) in history.iter().enumerate() {
             progress(done, history.len());
-            let among = match (knowledge, incident.started_at) {
-                (Knowledge::LeaveOneOut, _) => Among::AllBut(&incident.id),
-                (Knowledge::Earlier, Some(start)) => Among::Before(start),
-                (Knowledge::Earlier, None) => {
-                    replay.undated += 1;
-                    continue;
-                }
+            let Some(among) = knowledge.about(incident) else {
+                replay.undated += 1;
+                continue;
             };
             let dossier = self.dossier_among(bank, Situation::from(incident), among)?;
             self.weigh(&dossier, |case| replay.score(incident, case))?;
@@ -99,7 +105,7 @@ impl Replay {
     }
 }
 
-fn category(incident: &Incident) -> Option<&str> {
+pub(crate) fn category(incident: &Incident) -> Option<&str> {
     incident.category.as_deref().filter(|category| *category != "unknown")
 }
 

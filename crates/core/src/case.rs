@@ -69,6 +69,16 @@ impl<'a> Case<'a> {
         actions.sort_by_cached_key(|action| Reverse(prospects.of(finding(action))));
     }
 
+    /// A finding for each action that `prose` proposes.
+    pub fn proposals(&self, prose: &str) -> Vec<Finding> {
+        let wordings = self.wordings();
+        let judge = |action: &Action| {
+            let forms = slice::from_ref(action);
+            self.judge(action.text(), forms, &self.repeated_by(forms, &wordings))
+        };
+        self.vocabulary.mentions(prose).iter().map(judge).collect()
+    }
+
     pub fn brief(&self) -> Brief {
         Brief::assemble(self.findings(), self.situation, self.recollection)
     }
@@ -142,7 +152,7 @@ impl<'a> Case<'a> {
         gate::judge(text, evidence, &overrides, self.situation, self.now)
     }
 
-    fn scene(&self) -> Scene<'a> {
+    pub fn scene(&self) -> Scene<'a> {
         Scene {
             symptoms: &self.situation.symptoms,
             service: self.situation.service.as_deref(),

@@ -53,6 +53,9 @@ pub struct Incident {
     /// The whole document that it was read from, as Markdown or plain text.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+    /// The language model that has read this text for attempts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub read_by: Option<String>,
     /// The fields that a person set, which no import overwrites.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub edited: BTreeSet<Field>,

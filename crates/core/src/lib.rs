@@ -7,6 +7,7 @@ pub mod attempt;
 pub mod bank;
 pub mod brief;
 pub mod case;
+pub mod counsel;
 pub mod digest;
 pub mod gate;
 pub mod incident;

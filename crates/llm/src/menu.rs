@@ -29,6 +29,10 @@ impl Menu {
         self.numbers().zip(self.options.iter().cloned()).collect()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.options.is_empty()
+    }
+
     pub fn shape(&self) -> Shape {
         Shape::one_of(self.numbers())
     }

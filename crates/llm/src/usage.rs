@@ -17,6 +17,12 @@ pub struct Usage {
     pub waited: Duration,
 }
 
+impl Usage {
+    pub fn tokens(&self) -> u64 {
+        self.prompt_tokens + self.completion_tokens
+    }
+}
+
 /// The tokens that a service says it charged for.
 #[derive(Default, Deserialize)]
 pub(crate) struct Charge {

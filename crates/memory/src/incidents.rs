@@ -71,6 +71,11 @@ impl Memory {
         })
     }
 
+    /// `incoming` as it would be stored, or `None` if it would be kept out as forgotten.
+    pub fn rehearse(&self, bank: &Bank, incoming: &Incident) -> Result<Option<Incident>> {
+        Ok(self.store.read(|db| place(db, bank, incoming))?.map(|revision| revision.after))
+    }
+
     /// Changes the incident `id` and logs the line that `change` returns. `None` if there is no
     /// such incident. `change` runs more than once, so it must have no other effect.
     pub fn revise<E: From<Error>>(

@@ -60,6 +60,8 @@ impl From<precedent_agent::Error> for Error {
             },
             Failed::NotFound(_) => Self::new(StatusCode::NOT_FOUND, error),
             Failed::NeedsPerson(_) => Self::forbidden(error),
+            Failed::NeedsModel(_) => Self::new(StatusCode::CONFLICT, error),
+            Failed::Model(_) => Self::new(StatusCode::BAD_GATEWAY, error),
             Failed::Memory(_) => Self::internal(error),
         }
     }

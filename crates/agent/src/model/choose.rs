@@ -8,7 +8,7 @@ use super::digest::{Digest, start};
 use crate::Agent;
 use crate::advise::Dossier;
 
-const MAX_OPTIONS: usize = 12;
+pub(super) const MAX_OPTIONS: usize = 12;
 const OPTION_BYTES: usize = 300;
 
 const INSTRUCTIONS: &str = "You are a senior on-call engineer. From the context, which holds \

@@ -1,5 +1,6 @@
 //! What a model is told of a dossier: as much as its token budget has room for, best match first.
 
+use precedent_core::counsel::Sources;
 use precedent_core::{Attempt, Incident, Outcome, Situation};
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ impl Digest {
     pub fn of(dossier: &Dossier, room: usize) -> Self {
         let mut data = today(&dossier.situation);
         if let Some(incident) = &dossier.incident {
-            data["tried_today"] = attempts(incident);
+            data["this_incident"] = json!({ "id": incident.id, "attempts": attempts(incident) });
         }
         let mut room = room.saturating_sub(data.to_string().len() + r#","precedents":[]"#.len());
         let mut told = Vec::new();
@@ -31,6 +32,32 @@ impl Digest {
         }
         data["precedents"] = told.into();
         Self { data }
+    }
+
+    /// What a model that was told this, and offered `options`, may state and cite.
+    pub fn sources(&self, options: &Value) -> Sources {
+        let precedents = self.data["precedents"].as_array().into_iter().flatten();
+        let incidents = precedents.chain(self.data.get("this_incident"));
+        let citable = |told: &Value| Some((told["id"].as_str()?.to_owned(), plain_text(told)));
+        let query = self.data.as_object().into_iter().flatten();
+        let query = query.filter(|(name, _)| *name != "precedents").map(|(_, value)| value);
+        // An option's number is no fact about the incident.
+        let options = options.as_object().into_iter().flat_map(|options| options.values());
+        Sources {
+            today: query.chain(options).map(plain_text).collect(),
+            incidents: incidents.filter_map(citable).collect(),
+        }
+    }
+}
+
+fn plain_text(value: &Value) -> String {
+    match value {
+        Value::String(text) => format!("{text}\n"),
+        Value::Array(items) => items.iter().map(plain_text).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(name, value)| format!("{name}={}", plain_text(value))).collect()
+        }
+        _ => String::new(),
     }
 }
 

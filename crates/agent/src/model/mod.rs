@@ -1,15 +1,25 @@
 //! What a language model is used for. Each use has an answer without one, and falls back to it.
 
 mod choose;
+mod compare;
 mod digest;
+mod explain;
+mod read;
+mod unaided;
 
 use precedent_llm::Model;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 pub use choose::{ChosenBy, Decision};
+pub use compare::{Comparison, Marks};
+pub use read::{ReadingPlan, ReadingReport};
+pub use unaided::{Unaided, UnaidedStep};
 
-use crate::Agent;
+use crate::{Agent, Error, Result};
+
+/// A long job gives up on a service after this many outages in a row.
+const MAX_OUTAGES: usize = 3;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[serde(tag = "state", rename_all = "snake_case")]
@@ -28,6 +38,10 @@ impl Agent {
         self.model.as_ref()
     }
 
+    fn require_model(&self, job: &'static str) -> Result<&Model> {
+        self.model().ok_or(Error::NeedsModel(job))
+    }
+
     /// Asks the model a real question, so this is too slow and costly for a health check.
     pub fn model_status(&self) -> ModelStatus {
         let Some(model) = self.model() else { return ModelStatus::NotConfigured };
@@ -36,5 +50,17 @@ impl Agent {
             Ok(()) => ModelStatus::Ready { name, url },
             Err(error) => ModelStatus::Failing { name, url, problem: error.to_string() },
         }
+    }
+}
+
+#[derive(Default)]
+struct Outages(usize);
+
+impl Outages {
+    /// Fails with the latest outage once there have been too many in a row.
+    fn note<T>(&mut self, result: &precedent_llm::Result<T>) -> Result<()> {
+        let outage = result.as_ref().err().filter(|error| error.is_outage());
+        self.0 = if outage.is_some() { self.0 + 1 } else { 0 };
+        outage.filter(|_| self.0 >= MAX_OUTAGES).map_or(Ok(()), |error| Err(error.clone().into()))
     }
 }

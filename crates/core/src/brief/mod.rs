@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 
 pub use causes::{Cause, CauseEvidence};
 
+use crate::counsel::Counsel;
 use crate::{Cleared, Finding, Precedent, Recollection, Situation, Verdict};
 
 /// Every match is evidence. This many are also listed.
@@ -26,6 +27,9 @@ pub struct Brief {
     pub next: Option<Step>,
     pub causes: Vec<Cause>,
     pub precedents: Vec<Hit>,
+    /// Present when a language model was consulted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub counsel: Option<Counsel>,
 }
 
 impl Brief {
@@ -41,6 +45,7 @@ impl Brief {
             inspect: Vec::new(),
             usable: Vec::new(),
             next: None,
+            counsel: None,
             causes: causes::likely(situation, matches),
             precedents: matches.iter().take(MAX_LISTED_PRECEDENTS).map(Hit::from).collect(),
         };

@@ -37,8 +37,20 @@ impl Incident {
         merged.edited.extend(&incoming.edited);
         add_missing(&mut merged.dismissed, &incoming.dismissed);
         add_missing(&mut merged.overrides, &incoming.overrides);
-        merged.attempts = merge_attempts(&self.attempts, &incoming.attempts, &merged.dismissed);
+        if !self.has_better_reading_than(incoming) {
+            merged.read_by.clone_from(&incoming.read_by);
+            merged.attempts = merge_attempts(&self.attempts, &incoming.attempts, &merged.dismissed);
+        }
         merged
+    }
+
+    /// A model's reading was paid for, so the built-in reader replaces it only in a changed text.
+    fn has_better_reading_than(&self, incoming: &Self) -> bool {
+        let is_untouched = |new: &Attempt| new.reported_by == Reporter::Document && !new.reviewed;
+        self.read_by.is_some()
+            && incoming.read_by.is_none()
+            && incoming.text == self.text
+            && incoming.attempts.iter().all(is_untouched)
     }
 }
 

@@ -19,5 +19,5 @@ pub fn routes() -> OpenApiRouter<App> {
 #[utoipa::path(post, path = "/ask", tag = "advice", params(InBank), request_body = Situation,
     responses((status = OK, body = Brief)))]
 async fn ask(access: Access<Read>, Json(situation): Json<Situation>) -> Result<Json<Brief>> {
-    access.run(|agent| agent.ask(&access.bank, Subject::Situation(situation))).await.map(Json)
+    access.run(|agent| agent.advise(&access.bank, Subject::Situation(situation))).await.map(Json)
 }
