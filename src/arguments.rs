@@ -3,8 +3,8 @@
 use std::io::{self, Read};
 
 use anyhow::{Context as _, Result};
-use jiff::{SignedDuration, Span, SpanRelativeTo};
 use precedent_agent::advise::Subject;
+pub use precedent_agent::record::duration;
 use precedent_core::{Environment, MAX_TEXT_BYTES, Situation};
 
 use crate::context::Context;
@@ -87,10 +87,6 @@ pub fn read_stdin(limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
     Ok(bytes)
-}
-
-pub fn duration(text: &str) -> Result<SignedDuration, jiff::Error> {
-    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
 }
 
 fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {

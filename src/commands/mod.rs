@@ -14,6 +14,7 @@ mod serve;
 mod simulate;
 mod status;
 mod token;
+mod write_up;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -44,6 +45,10 @@ pub enum Command {
     Override(record::Override),
     /// Close an incident
     Resolve(record::Resolve),
+    /// Sum up an incident for the next person on call
+    Handover(write_up::Handover),
+    /// Draft an incident's postmortem in Markdown
+    Postmortem(write_up::Postmortem),
     /// Read postmortems, tracker exports and records into memory
     Import(import::Import),
     /// Write every incident as JSON Lines
@@ -90,6 +95,8 @@ impl Command {
             Self::Record(command) => command.run(&Context::open(flags)?),
             Self::Override(command) => command.run(&Context::open(flags)?),
             Self::Resolve(command) => command.run(&Context::open(flags)?),
+            Self::Handover(command) => command.run(&Context::open(flags)?),
+            Self::Postmortem(command) => command.run(&Context::open(flags)?),
             Self::Export(command) => command.run(&Context::open(flags)?),
             Self::List(command) => command.run(&Context::open(flags)?),
             Self::Show(command) => command.run(&Context::open(flags)?),

@@ -75,15 +75,5 @@ pub fn log(screen: &mut Screen, lines: &[LogLine]) {
 }
 
 pub fn import_report(screen: &mut Screen, report: &ImportReport) {
-    let others = [
-        (report.updated, "updated"),
-        (report.unchanged, "already known"),
-        (report.forgotten, "left out as forgotten"),
-        (report.skipped.len(), "skipped"),
-        (report.problems.len(), "unreadable"),
-    ];
-    let mut parts = vec![format!("Added {}", counted(report.added, "incident"))];
-    parts.extend(others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")));
-    let attempts = counted(report.attempts, "attempt");
-    screen.say(0, Tone::Plain, &format!("{}. Read {attempts}.", parts.join(", ")));
+    screen.say(0, Tone::Plain, &report.in_words());
 }

@@ -1,10 +1,11 @@
 //! Who is writing to memory.
 
 use precedent_core::Reporter;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, Result};
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Author {
     /// The name that the log shows.
     pub name: String,

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use precedent_core::{Incident, MAX_TEXT_BYTES};
 pub use precedent_ingest::Options;
 use rayon::prelude::*;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use walkdir::{DirEntry, WalkDir};
 
@@ -15,7 +15,7 @@ use walkdir::{DirEntry, WalkDir};
 pub const MAX_FILE_BYTES: u64 = 1 << 30;
 
 /// All that some files gave.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Haul {
     pub incidents: Vec<Incident>,
     /// Files that are no incident.
@@ -24,7 +24,7 @@ pub struct Haul {
     pub problems: Vec<Notice>,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct Notice {
     pub source: String,
     pub line: Option<usize>,

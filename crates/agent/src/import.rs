@@ -1,17 +1,19 @@
 //! Stores what was read from files.
 
 use precedent_core::BankName;
+use precedent_core::phrase::counted;
 use precedent_memory::Absorbed;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::files::{Haul, Notice};
+use crate::write_up::may_be_a_draft;
 use crate::{Agent, Author, Result};
 
 /// Enough to keep every core embedding, and few enough that other writers barely wait.
 const BATCH: usize = 64;
 
-#[derive(Debug, Default, Serialize, ToSchema)]
+#[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct ImportReport {
     pub added: usize,
     pub updated: usize,
@@ -45,19 +47,49 @@ impl Agent {
             Absorbed::Updated(id) => Some(self.log_line(author, "import", Some(id), "updated")),
             Absorbed::Unchanged(_) | Absorbed::Forgotten => None,
         };
-        let mut done = 0;
+        // Drafts come last, since the incidents that they retell may be in this very haul.
+        let (drafts, incidents): (Vec<_>, Vec<_>) = incidents.into_iter().partition(may_be_a_draft);
         for batch in incidents.chunks(BATCH) {
-            for absorbed in self.memory.absorb(&bank, batch, describe)? {
-                match absorbed {
-                    Absorbed::Added(_) => report.added += 1,
-                    Absorbed::Updated(_) => report.updated += 1,
-                    Absorbed::Unchanged(_) => report.unchanged += 1,
-                    Absorbed::Forgotten => report.forgotten += 1,
-                }
-            }
-            done += batch.len();
-            progress(done);
+            self.memory.absorb(&bank, batch, describe)?.iter().for_each(|one| report.count(one));
+            progress(report.done());
+        }
+        for draft in drafts {
+            let absorbed = match self.take_back_draft(&bank, author, &draft)? {
+                Some(folded) => vec![folded],
+                None => self.memory.absorb(&bank, &[draft], describe)?,
+            };
+            absorbed.iter().for_each(|one| report.count(one));
+            progress(report.done());
         }
         Ok(report)
+    }
+}
+
+impl ImportReport {
+    /// What became of the incidents, in a sentence or two.
+    pub fn in_words(&self) -> String {
+        let others = [
+            (self.updated, "updated"),
+            (self.unchanged, "already known"),
+            (self.forgotten, "left out as forgotten"),
+            (self.skipped.len(), "skipped"),
+            (self.problems.len(), "unreadable"),
+        ];
+        let mut parts = vec![format!("Added {}", counted(self.added, "incident"))];
+        parts.extend(others.iter().filter(|(n, _)| *n > 0).map(|(n, what)| format!("{n} {what}")));
+        format!("{}. Read {}.", parts.join(", "), counted(self.attempts, "attempt"))
+    }
+
+    fn count(&mut self, absorbed: &Absorbed) {
+        match absorbed {
+            Absorbed::Added(_) => self.added += 1,
+            Absorbed::Updated(_) => self.updated += 1,
+            Absorbed::Unchanged(_) => self.unchanged += 1,
+            Absorbed::Forgotten => self.forgotten += 1,
+        }
+    }
+
+    fn done(&self) -> usize {
+        self.added + self.updated + self.unchanged + self.forgotten
     }
 }

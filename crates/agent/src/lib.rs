@@ -5,12 +5,14 @@
 pub mod act;
 pub mod advise;
 mod author;
+pub mod browse;
 pub mod built_in;
 pub mod correct;
 mod error;
 pub mod files;
 pub mod history;
 pub mod import;
+pub mod insights;
 pub mod jobs;
 pub mod model;
 pub mod playbook;
@@ -19,6 +21,8 @@ pub mod record;
 pub mod replay;
 pub mod status;
 pub mod tokens;
+pub mod upload;
+pub mod write_up;
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,6 +1,6 @@
 //! A live incident: opening it, recording what was tried, overriding a warning, resolving it.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Span, SpanRelativeTo};
 use precedent_core::{
     Attempt, BankName, Field, Incident, Outcome, Override, Situation, Status, Verdict,
 };
@@ -12,6 +12,11 @@ use crate::{Agent, Author, Error, Result};
 
 /// A warning that is wrong for longer than this should be corrected, not overridden.
 const LONGEST_OVERRIDE: SignedDuration = SignedDuration::from_hours(24 * 30);
+
+/// Reads a length of time, such as 30m, 4h or 2d.
+pub fn duration(text: &str) -> Result<SignedDuration, jiff::Error> {
+    text.parse::<Span>()?.to_duration(SpanRelativeTo::days_are_24_hours())
+}
 
 impl Agent {
     pub fn open(&self, bank: &BankName, author: &Author, situation: Situation) -> Result<Incident> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -76,6 +76,17 @@ impl Incident {
             Some((end, _)) => format!("{}…", line[..end].trim_end()),
             None => line.to_owned(),
         }
+    }
+
+    /// How long it lasted, if the record tells.
+    pub fn duration(&self) -> Option<SignedDuration> {
+        Some(self.resolved_at?.duration_since(self.started_at?)).filter(SignedDuration::is_positive)
+    }
+
+    /// The environment as it is typed: "postgres=16, region=eu".
+    pub fn environment_line(&self) -> String {
+        let pairs = self.environment.iter().map(|(key, value)| format!("{key}={value}"));
+        pairs.collect::<Vec<_>>().join(", ")
     }
 
     /// The symptoms, or else the title: what to ask memory about this incident.

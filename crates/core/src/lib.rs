@@ -11,6 +11,7 @@ pub mod counsel;
 pub mod digest;
 pub mod gate;
 pub mod incident;
+pub mod phrase;
 mod prospect;
 pub mod rate;
 pub mod redact;

@@ -1,1 +1,156 @@
 // Smooths the pages. Every one of them works without it.
+//
+//   form[data-live]       is sent in the background, and the page changes in place
+//   [data-refresh="N"]    has the page fetched again every N seconds, while nobody is typing
+//   a[data-fill]          is replaced by the element with its id on the page that it links to
+//   [data-copy="ID"]      copies that element's text
+
+/** Counts the forms that were sent, so that a slow refresh cannot undo a newer change. */
+let sent = 0;
+let timer = 0;
+/** The page's content as the server last gave it. */
+let served = content(document).innerHTML;
+
+/**
+ * @param {Document} page
+ * @returns {HTMLElement}
+ */
+function content(page) {
+  return page.querySelector("main") ?? page.body;
+}
+
+/**
+ * @param {string} address
+ * @param {RequestInit} [request]
+ * @returns {Promise<{response: Response, page: Document}>}
+ */
+async function load(address, request = {}) {
+  const response = await fetch(address, { ...request, headers: { Accept: "text/html" } });
+  return { response, page: new DOMParser().parseFromString(await response.text(), "text/html") };
+}
+
+/** @returns {(HTMLInputElement | HTMLTextAreaElement)[]} The fields that hold unsent words. */
+function drafts() {
+  return [...document.querySelectorAll("input"), ...document.querySelectorAll("textarea")].filter(
+    (field) => field.type !== "checkbox" && field.value !== field.defaultValue,
+  );
+}
+
+/**
+ * Shows another page's content, keeping what was open, focused or half typed.
+ * @param {Document} page
+ * @param {HTMLFormElement} [from] The form that was sent, whose fields are done with.
+ */
+function show(page, from) {
+  const focused = document.activeElement?.id;
+  const open = [...document.querySelectorAll("details[open][id]")].map((details) => details.id);
+  const unsent = drafts().filter((field) => field.id && field.form !== from);
+  served = content(page).innerHTML;
+  content(document).replaceChildren(...content(page).childNodes);
+  document.title = page.title;
+  for (const id of open) document.getElementById(id)?.setAttribute("open", "");
+  for (const field of unsent) document.getElementById(field.id)?.replaceWith(field);
+  const announced = from && document.querySelector("main [role=status]");
+  const next = document.getElementById(focused ?? "") ?? announced ?? (from && content(document));
+  if (next instanceof HTMLElement) {
+    if (next.tabIndex < 0) next.tabIndex = -1;
+    next.focus({ preventScroll: true });
+  }
+  enhance();
+}
+
+/** @param {string} problem */
+function complain(problem) {
+  document.querySelector(".toast")?.remove();
+  const toast = Object.assign(document.createElement("p"), { className: "toast bad", role: "alert" });
+  toast.append(problem);
+  content(document).append(toast);
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function send(form, button) {
+  const body = new URLSearchParams();
+  new FormData(form, button).forEach((value, name) => body.append(name, String(value)));
+  sent += 1;
+  form.ariaBusy = "true";
+  try {
+    // A field called "action" hides the form's own property.
+    const { response, page } = await load(form.getAttribute("action") ?? "", { method: "POST", body });
+    if (response.ok) {
+      if (response.redirected) history.replaceState(null, "", response.url);
+      show(page, form);
+    } else if (response.status === 401) {
+      complain("You are signed out, so nothing was saved. Reload the page to sign in.");
+    } else {
+      complain(page.querySelector("[role=alert]")?.textContent ?? `Refused with ${response.status}.`);
+    }
+  } catch {
+    complain("The server did not answer, so this may not have been saved.");
+  } finally {
+    form.ariaBusy = null;
+  }
+}
+
+/** @returns {boolean} Whether changing the page now would get in somebody's way. */
+function isInUse() {
+  const busy = "main :is(input, textarea, select):focus, [aria-busy], form:hover";
+  const isSelecting = document.getSelection()?.isCollapsed === false;
+  return isSelecting || drafts().length > 0 || document.querySelector(busy) !== null;
+}
+
+async function refresh() {
+  const before = sent;
+  const loaded = document.hidden ? null : await load(location.href).catch(() => null);
+  const isNews = loaded?.response.ok && content(loaded.page).innerHTML !== served;
+  if (isNews && sent === before && !isInUse()) show(loaded.page);
+  else scheduleRefresh();
+}
+
+function scheduleRefresh() {
+  clearTimeout(timer);
+  const seconds = document.querySelector("[data-refresh]")?.getAttribute("data-refresh");
+  if (seconds) timer = setTimeout(refresh, Number(seconds) * 1000);
+}
+
+/** @param {Element} link */
+async function fill(link) {
+  const loaded = await load(link.getAttribute("href") ?? "").catch(() => null);
+  link.replaceWith(loaded?.page.getElementById(link.id) ?? link);
+}
+
+/** @param {HTMLElement} button */
+function offerCopy(button) {
+  // Only a secure page has a clipboard.
+  button.hidden = !navigator.clipboard;
+  button.addEventListener("click", async () => {
+    const text = document.getElementById(button.dataset.copy ?? "")?.textContent ?? "";
+    await navigator.clipboard.writeText(text);
+    button.textContent = "Copied";
+  });
+}
+
+function enhance() {
+  document.querySelectorAll("a[data-fill]").forEach(fill);
+  for (const button of document.querySelectorAll("button")) {
+    if (button.dataset.copy) offerCopy(button);
+  }
+  scheduleRefresh();
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || !("live" in form.dataset)) return;
+  if (event.submitter?.hasAttribute("formaction")) return;
+  event.preventDefault();
+  if (!form.ariaBusy) send(form, event.submitter);
+});
+
+document.addEventListener("keydown", (event) => {
+  const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey);
+  if (isShortcut && event.target instanceof HTMLTextAreaElement) event.target.form?.requestSubmit();
+});
+
+enhance();

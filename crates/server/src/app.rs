@@ -2,11 +2,12 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use precedent_agent::Agent;
+use precedent_agent::model::ModelStatus;
 use precedent_core::BankName;
-use tokio::sync::Semaphore;
+use tokio::sync::{Mutex, Semaphore};
 
 use crate::error::{Error, Result};
 use crate::metrics::Metrics;
@@ -16,6 +17,9 @@ const MAX_RUNNING: u32 = 64;
 
 /// How long a request waits for its turn before it is shed.
 const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Probing the language model costs tokens, so its answer is kept for this long.
+const PROBE_KEPT: Duration = Duration::from_secs(120);
 
 #[derive(Debug, Clone, Default)]
 pub struct Settings {
@@ -38,6 +42,7 @@ impl Settings {
 pub struct App {
     agent: Arc<Agent>,
     turns: Arc<Semaphore>,
+    last_probe: Arc<Mutex<Option<(Instant, ModelStatus)>>>,
     pub(crate) settings: Arc<Settings>,
     pub(crate) metrics: Arc<Metrics>,
 }
@@ -47,6 +52,7 @@ impl App {
         Self {
             agent,
             turns: Arc::new(Semaphore::new(MAX_RUNNING as usize)),
+            last_probe: Arc::default(),
             settings: Arc::new(settings),
             metrics: Arc::new(Metrics::new()),
         }
@@ -65,6 +71,16 @@ impl App {
         };
         let guarded = || catch_unwind(AssertUnwindSafe(|| work(&self.agent)));
         Ok(tokio::task::block_in_place(guarded).map_err(|_| Error::internal("it panicked"))??)
+    }
+
+    pub(crate) async fn model_status(&self) -> Result<ModelStatus> {
+        let mut last = self.last_probe.lock().await;
+        if let Some((_, status)) = last.as_ref().filter(|(at, _)| at.elapsed() < PROBE_KEPT) {
+            return Ok(status.clone());
+        }
+        let status = self.run(|agent| Ok(agent.model_status())).await?;
+        *last = Some((Instant::now(), status.clone()));
+        Ok(status)
     }
 
     pub(crate) async fn warm(self) {

@@ -22,7 +22,7 @@ pub struct Json<T>(pub T);
 /// The fields of a submitted form.
 pub struct Form<T>(pub T);
 
-/// The query string.
+/// The query string. A parameter that is left blank is absent.
 pub struct Query<T>(pub T);
 
 /// The path's parameters.
@@ -54,7 +54,10 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequestParts<S> for Query<T> {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        from_pairs(parts.uri.query().unwrap_or_default().as_bytes()).map(Self)
+        let pairs = form_urlencoded::parse(parts.uri.query().unwrap_or_default().as_bytes());
+        let mut filled = form_urlencoded::Serializer::new(String::new());
+        filled.extend_pairs(pairs.filter(|(_, value)| !value.is_empty()));
+        from_pairs(filled.finish().as_bytes()).map(Self)
     }
 }
 

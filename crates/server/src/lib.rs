@@ -12,6 +12,7 @@ mod metrics;
 mod observe;
 mod pages;
 mod routes;
+mod uploaded;
 
 use std::io;
 use std::sync::Arc;
@@ -19,6 +20,8 @@ use std::time::Duration;
 
 use axum::serve::ListenerExt;
 use precedent_agent::Agent;
+use precedent_agent::jobs::Workers;
+use precedent_agent::upload::Importer;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
 
@@ -36,6 +39,7 @@ pub fn serve(
     settings: Settings,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
+    let _importing = Workers::start(&agent, vec![Box::new(Importer)]);
     let app = App::new(agent, settings);
     let runtime = Runtime::new()?;
     let served = runtime.block_on(serve_until_stopped(listener, &app));

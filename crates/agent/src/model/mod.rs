@@ -21,7 +21,7 @@ use crate::{Agent, Error, Result};
 /// A long job gives up on a service after this many outages in a row.
 const MAX_OUTAGES: usize = 3;
 
-#[derive(Debug, Serialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, ToSchema)]
 #[serde(tag = "state", rename_all = "snake_case")]
 pub enum ModelStatus {
     NotConfigured,

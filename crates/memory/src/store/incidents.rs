@@ -84,6 +84,45 @@ pub fn list(
     db.rows(&sql, &parameters, Row::take_json)
 }
 
+/// Those of `ids` that are selected, without their text, in any order.
+pub fn among(
+    db: &dyn Connection,
+    bank: &Bank,
+    selection: &Selection,
+    ids: &[&str],
+) -> Result<Vec<Incident>> {
+    let (condition, mut parameters) = selection.condition(bank);
+    let places: String = (1..=ids.len()).map(|n| format!(", ?{}", parameters.len() + n)).collect();
+    parameters.extend(ids.iter().copied().map(Value::from));
+    let sql = format!("SELECT record FROM incidents WHERE {condition} AND id IN (NULL{places})");
+    db.rows(&sql, &parameters, Row::take_json)
+}
+
+/// The commonest values that a [`Selection`] can ask for, in alphabetical order.
+#[derive(Debug, Default)]
+pub struct Choices {
+    pub services: Vec<String>,
+    pub severities: Vec<String>,
+    pub categories: Vec<String>,
+}
+
+pub fn choices(db: &dyn Connection, bank: &Bank) -> Result<Choices> {
+    let of = |column: &str| {
+        let sql = format!(
+            "SELECT name FROM (SELECT {column} AS name FROM incidents
+                               WHERE bank = ?1 AND {column} IS NOT NULL
+                               GROUP BY {column} ORDER BY COUNT(*) DESC LIMIT 200) AS commonest
+             ORDER BY name"
+        );
+        db.rows(&sql, values![bank.key], Row::take)
+    };
+    Ok(Choices {
+        services: of("service")?,
+        severities: of("severity")?,
+        categories: of("category")?,
+    })
+}
+
 pub fn count(db: &dyn Connection, bank: &Bank, selection: &Selection) -> Result<usize> {
     let (condition, parameters) = selection.condition(bank);
     let sql = format!("SELECT COUNT(*) FROM incidents WHERE {condition}");

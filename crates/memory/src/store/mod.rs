@@ -11,6 +11,7 @@ mod packing;
 mod row;
 mod sqlite;
 pub mod tokens;
+pub mod uploads;
 
 pub use backend::{Backend, Connection};
 pub use banks::Bank;

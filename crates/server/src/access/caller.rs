@@ -74,6 +74,13 @@ impl Caller {
         }
     }
 
+    /// The banks that exist and that the caller may read.
+    pub async fn banks(&self, app: &App) -> Result<Vec<BankName>> {
+        let mut banks = app.run(|agent| agent.banks()).await?;
+        banks.retain(|bank| self.rights.banks.contains(bank));
+        Ok(banks)
+    }
+
     /// The server's own bank, or else the first that the token opens.
     pub fn usual_bank<'a>(&'a self, app: &'a App) -> &'a BankName {
         let served = &app.settings.bank;

@@ -68,6 +68,13 @@ impl<N: Need> Access<N> {
     }
 }
 
+impl<N> Access<N> {
+    /// Whether to offer what needs `scope`.
+    pub fn may(&self, scope: Scope) -> bool {
+        self.caller.rights.scope >= scope
+    }
+}
+
 impl<N: Need> FromRequestParts<App> for Access<N> {
     type Rejection = Error;
 

@@ -25,6 +25,11 @@ impl<N> Access<N> {
         }
     }
 
+    /// An incident's page, or the one `below` it, such as "/handover".
+    pub fn incident_link(&self, id: &str, below: &str) -> String {
+        self.link(&format!("/incidents/{}{below}", segment(id)))
+    }
+
     /// Keeps the bank in a form that is sent by GET, which drops its action's query.
     pub fn bank_field(&self) -> Markup {
         html! { input type="hidden" name="bank" value=(self.bank); }

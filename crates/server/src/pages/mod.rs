@@ -1,10 +1,25 @@
 //! The pages. They are rendered here and work without the script, which only smooths them.
 
 mod assets;
+mod banks;
+mod brief;
+mod chart;
+mod correct;
+mod finding;
+mod history;
 mod home;
+mod incident;
+mod insights;
 pub mod layout;
 pub mod link;
+mod live;
+mod parts;
+mod quoted;
+mod record;
 mod session;
+mod trouble;
+mod upload;
+mod write_up;
 
 use axum::Router;
 use axum::extract::Request;
@@ -18,7 +33,16 @@ use crate::app::App;
 use crate::error::Error;
 
 pub fn guarded() -> Router<App> {
-    Router::new().merge(home::routes())
+    Router::new()
+        .merge(home::routes())
+        .merge(brief::routes())
+        .merge(incident::routes())
+        .merge(correct::routes())
+        .merge(write_up::routes())
+        .merge(history::routes())
+        .merge(upload::routes())
+        .merge(insights::routes())
+        .merge(banks::routes())
 }
 
 pub fn unguarded() -> Router<App> {
