@@ -115,8 +115,11 @@ fn causes(screen: &mut Screen, causes: &[Cause]) {
     if !causes.is_empty() {
         screen.heading(Tone::Strong, "LIKELY CAUSES");
     }
-    for Cause { category, text, evidence, .. } in causes {
+    for Cause { category, text, tell_apart, evidence, .. } in causes {
         screen.excerpt(2, Tone::Plain, &format!("{}: {text}", category.replace('_', " ")), 2);
+        if let Some(hint) = tell_apart {
+            screen.say(4, Tone::Plain, hint);
+        }
         if let Some(first) = evidence.first() {
             screen.say(4, Tone::Faint, &cite(&first.incident, first.source.as_deref()));
         }

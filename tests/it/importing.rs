@@ -116,7 +116,7 @@ fn the_end_of_a_long_document_is_found_by_a_token_or_a_paraphrase() {
     let sandbox = Sandbox::with(&[lag_incident(), json!({"title": "The login page is slow"})]);
     sandbox.write("long.md", format!("{POSTMORTEM}\n## Notes\n\n{filler}{ending}\n"));
     sandbox.ok(&["import", "long.md"]);
-    for query in ["ERR_4471", "SSD at the end of its life"] {
+    for query in ["ERR_4471", "a dying SSD in a European server"] {
         assert_eq!(sandbox.json(&["search", query])["results"][0]["id"], "long", "{query}");
     }
 }

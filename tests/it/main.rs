@@ -3,6 +3,7 @@
 mod access;
 mod correcting;
 mod importing;
+mod matching;
 mod model_advice;
 mod model_client;
 mod model_reading;

@@ -11,11 +11,23 @@ use crate::gate::{self, Evidence};
 use crate::prospect::Prospects;
 use crate::{Brief, Cleared, Confidence, Finding, Incident, Outcome, Situation, Verdict};
 
-/// A past incident, and how well it matches today's, from 0 to 1.
+/// A past incident beside today's.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Precedent {
     pub incident: Incident,
+    /// How well it matches, from 0 to 1.
     pub score: f32,
+    /// The chance that this is the same failure, given the other incidents that it could be.
+    pub likelihood: f32,
+}
+
+impl Precedent {
+    /// A match that is less likely than this is loose.
+    pub const FAIR: f32 = 0.25;
+
+    pub fn is_loose(&self) -> bool {
+        self.likelihood < Self::FAIR
+    }
 }
 
 /// What memory recalled for a situation.
@@ -24,6 +36,9 @@ pub struct Recollection {
     pub confidence: Confidence,
     /// Every incident whose symptoms match, best first. It is never cut to a top few.
     pub matches: Vec<Precedent>,
+    /// Too faint a match for a brief. Proposing the very action that failed in one is one more
+    /// likeness, so a lead can stop an action, though never recommend one.
+    pub leads: Vec<Precedent>,
 }
 
 pub struct Case<'a> {
@@ -44,6 +59,11 @@ struct Wording<'a> {
     attempts: Vec<(&'a Incident, usize)>,
 }
 
+struct OnRecord<'a> {
+    in_matches: Vec<Wording<'a>>,
+    in_leads: Vec<Wording<'a>>,
+}
+
 impl Wording<'_> {
     fn has_failed(&self) -> bool {
         self.attempts.iter().any(|(incident, at)| incident.attempts[*at].outcome.is_bad())
@@ -57,10 +77,9 @@ impl<'a> Case<'a> {
 
     /// Judges an action that goes by two wordings, such as a playbook's name and its command.
     pub fn check_with_alias(&self, action: &str, alias: Option<&str>) -> Finding {
-        let wordings = self.wordings();
         let forms: Vec<_> =
             [action].into_iter().chain(alias).map(|text| self.vocabulary.parse(text)).collect();
-        self.judge(action, &forms, &self.repeated_by(&forms, &wordings))
+        self.judge_proposed(action, &forms, &self.on_record())
     }
 
     /// Puts the most promising action first. Those with no evidence keep their order.
@@ -71,10 +90,9 @@ impl<'a> Case<'a> {
 
     /// A finding for each action that `prose` proposes.
     pub fn proposals(&self, prose: &str) -> Vec<Finding> {
-        let wordings = self.wordings();
+        let on_record = self.on_record();
         let judge = |action: &Action| {
-            let forms = slice::from_ref(action);
-            self.judge(action.text(), forms, &self.repeated_by(forms, &wordings))
+            self.judge_proposed(action.text(), slice::from_ref(action), &on_record)
         };
         self.vocabulary.mentions(prose).iter().map(judge).collect()
     }
@@ -88,7 +106,7 @@ impl<'a> Case<'a> {
     /// Sameness is not transitive, so each is judged exactly as [`Self::check`] would judge it.
     /// Failures get to name a group first, so that a success cannot hide one.
     fn findings(&self) -> Vec<Finding> {
-        let wordings = self.wordings();
+        let wordings = self.wordings(&self.recollection.matches);
         let mut waiting: Vec<_> = wordings.iter().enumerate().collect();
         waiting.sort_by_key(|(_, wording)| !wording.has_failed());
         let mut covered = std::collections::HashSet::new();
@@ -106,9 +124,24 @@ impl<'a> Case<'a> {
         findings.into_iter().map(|(_, finding)| finding).collect()
     }
 
+    /// Leads are heard only where the matches say nothing, so this never contradicts a brief.
+    fn judge_proposed(&self, text: &str, forms: &[Action], on_record: &OnRecord<'a>) -> Finding {
+        let among = |wordings| self.judge(text, forms, &self.repeated_by(forms, wordings));
+        let finding = among(&on_record.in_matches);
+        if finding.verdict() != Verdict::Unknown {
+            return finding;
+        }
+        among(&on_record.in_leads).into_faint_warning().unwrap_or(finding)
+    }
+
+    fn on_record(&self) -> OnRecord<'a> {
+        let Recollection { matches, leads, .. } = self.recollection;
+        OnRecord { in_matches: self.wordings(matches), in_leads: self.wordings(leads) }
+    }
+
     /// Each wording is parsed once, however many look-alike incidents share it.
-    fn wordings(&self) -> Vec<Wording<'a>> {
-        let precedents = self.recollection.matches.iter().map(|precedent| &precedent.incident);
+    fn wordings(&self, precedents: &'a [Precedent]) -> Vec<Wording<'a>> {
+        let precedents = precedents.iter().map(|precedent| &precedent.incident);
         let mut wordings: Vec<Wording<'a>> = Vec::new();
         let mut places = HashMap::new();
         for incident in self.incident.into_iter().chain(precedents) {

@@ -11,10 +11,10 @@ use precedent_core::reimport::Identity;
 
 use crate::entry::{Entry, Key, Kind, Passage};
 use crate::passage::{Excerpt, excerpts};
+use crate::precedents::labels;
 use crate::store::incidents::{self, Stored};
 use crate::store::log::{self, LogLine};
 use crate::store::{Connection, identities};
-use crate::terms::Terms;
 use crate::vector::Vector;
 use crate::{Bank, Error, Memory, Result};
 
@@ -126,7 +126,7 @@ impl Memory {
             .iter()
             .filter(|revision| revision.needs_indexing())
             .flat_map(|revision| excerpts(&revision.after))
-            .filter_map(|excerpt| excerpt.is_embedded.then_some(excerpt.text))
+            .filter_map(|excerpt| excerpt.embedded)
             .collect();
         if texts.is_empty() {
             return Ok(Vectors::new());
@@ -151,20 +151,20 @@ impl Memory {
                 .iter()
                 .map(|excerpt| self.passage(bank, excerpt, vectors))
                 .collect::<Result<_>>()?;
-            let entry = Entry { key, at: incident.started_at, labels: Vec::new(), passages };
+            let entry = Entry { key, at: incident.started_at, labels: labels(incident), passages };
             db.put_entry(bank.shelf(Kind::Incidents), &entry)?;
         }
         Ok(key)
     }
 
     fn passage(&self, bank: &Bank, excerpt: &Excerpt, vectors: &Vectors) -> Result<Passage> {
-        let vector = match vectors.get(&excerpt.text) {
-            _ if !excerpt.is_embedded => None,
-            Some(vector) => Some(vector.clone()),
+        let embed = |text: &String| match vectors.get(text) {
+            Some(vector) => Ok(vector.clone()),
             // Another writer changed the incident after the rehearsal.
-            None => Some(self.embedder_for(bank)?.embed(&excerpt.text)?),
+            None => self.embedder_for(bank)?.embed(text),
         };
-        Ok(Passage { role: excerpt.role as u8, terms: Terms::of(&excerpt.text), vector })
+        let vector = excerpt.embedded.as_ref().map(embed).transpose()?;
+        Ok(Passage { role: excerpt.role as u8, terms: excerpt.terms(), vector })
     }
 }
 
@@ -177,9 +177,9 @@ impl Revision {
 /// Changes whenever the incident's entry would.
 fn index_digest(incident: &Incident) -> String {
     let start = incident.started_at.map(|start| start.to_string()).unwrap_or_default();
-    let excerpts = excerpts(incident);
+    let (excerpts, labels) = (excerpts(incident), labels(incident).join(" "));
     let texts = excerpts.iter().map(|excerpt| excerpt.text.as_str());
-    digest(&texts.chain([start.as_str()]).collect::<Vec<_>>())
+    digest(&texts.chain([start.as_str(), labels.as_str()]).collect::<Vec<_>>())
 }
 
 /// Where `new` belongs: in a stored incident, beside them all, or nowhere if it was forgotten.

@@ -1,43 +1,189 @@
 //! Cuts an incident into the passages by which it is found.
 
 use precedent_core::Incident;
+use unicode_segmentation::UnicodeSegmentation;
 
-const PASSAGE_WORDS: usize = 100;
-/// Past this many, a huge document's passages are found by their keywords alone.
-const MAX_EMBEDDED: usize = 200;
+use crate::entry::Entry;
+use crate::terms::{Terms, spell_out};
+use crate::vector::Vector;
+
+/// About 80 words: symptoms are best kept in one piece.
+const SYMPTOMS_BYTES: usize = 600;
+/// About 60 words.
+const PASSAGE_BYTES: usize = 400;
+/// A shorter sentence says too little to stand alone.
+const SHORTEST_SIGN_BYTES: usize = 30;
+const MAX_SIGNS: usize = 4;
+/// The middle of a long text is found by its keywords alone. It is mostly timeline, and embedding
+/// it slows an import without improving the ranking.
+const EMBEDDED_AT_START: usize = 8;
+const EMBEDDED_AT_END: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
+    /// The service, the title and the symptoms together.
     Symptoms = 0,
-    Cause = 1,
-    Body = 2,
+    /// The title or one sentence of the symptoms: a new report often shows only one of the signs.
+    Sign = 1,
+    Cause = 2,
+    Body = 3,
+}
+
+impl Role {
+    /// Those of an entry's passages in this role.
+    pub fn vectors(self, entry: &Entry) -> impl Iterator<Item = &Vector> {
+        let passages = entry.passages.iter().filter(move |passage| passage.role == self as u8);
+        passages.filter_map(|passage| passage.vector.as_ref())
+    }
 }
 
 /// A passage that is still text.
 pub struct Excerpt {
     pub role: Role,
+    /// What is embedded, unless the passage is found by its keywords alone.
+    pub embedded: Option<String>,
+    /// Where its keywords come from.
     pub text: String,
-    pub is_embedded: bool,
+}
+
+impl Excerpt {
+    pub fn terms(&self) -> Terms {
+        Terms::of_incident(&self.text)
+    }
 }
 
 /// Attempts are left out, so that recording one needs no embedding.
 pub fn excerpts(incident: &Incident) -> Vec<Excerpt> {
-    let title = incident.title.as_deref().filter(|title| *title != incident.complaint());
-    let seen = format!("{} {}", title.unwrap_or_default(), incident.complaint());
-    let parts = [
-        (Role::Symptoms, seen.as_str()),
-        (Role::Cause, incident.root_cause.as_deref().unwrap_or_default()),
-        (Role::Body, incident.text.as_deref().unwrap_or_default()),
-    ];
-    parts
-        .into_iter()
-        .flat_map(|(role, text)| windows(text).into_iter().map(move |text| (role, text)))
-        .enumerate()
-        .map(|(place, (role, text))| Excerpt { role, text, is_embedded: place < MAX_EMBEDDED })
-        .collect()
+    let complaint = incident.complaint();
+    let title = incident.title.as_deref().filter(|title| *title != complaint);
+    let seen = [incident.service.as_deref(), title, Some(complaint)];
+    let seen = seen.into_iter().flatten().collect::<Vec<_>>().join(": ");
+
+    let mut excerpts = cut(Role::Symptoms, &seen, SYMPTOMS_BYTES);
+    if let Some(title) = title {
+        excerpts.extend(cut(Role::Sign, title, PASSAGE_BYTES));
+    }
+    // Longer symptoms are a report, whose first sentences are as often a form's headings.
+    if complaint.len() <= SYMPTOMS_BYTES {
+        excerpts.extend(signs(complaint));
+    }
+    for (role, text) in [(Role::Cause, &incident.root_cause), (Role::Body, &incident.text)] {
+        excerpts.extend(cut(role, text.as_deref().unwrap_or_default(), PASSAGE_BYTES));
+    }
+    excerpts
 }
 
-fn windows(text: &str) -> Vec<String> {
-    let words: Vec<_> = text.split_whitespace().collect();
-    words.chunks(PASSAGE_WORDS).map(|window| window.join(" ")).collect()
+/// They have no keywords, since those of the whole symptoms are counted already.
+fn signs(symptoms: &str) -> impl Iterator<Item = Excerpt> {
+    let sentences = pack(&unwrapped(symptoms), SHORTEST_SIGN_BYTES, PASSAGE_BYTES);
+    sentences.into_iter().take(MAX_SIGNS).map(|sentence| Excerpt {
+        role: Role::Sign,
+        embedded: Some(for_embedding(&sentence)),
+        text: String::new(),
+    })
+}
+
+fn cut(role: Role, text: &str, size: usize) -> Vec<Excerpt> {
+    let passages = pack(&unwrapped(text), size, size);
+    let middle = EMBEDDED_AT_START..passages.len().saturating_sub(EMBEDDED_AT_END);
+    let excerpt = |(place, text): (usize, String)| Excerpt {
+        role,
+        embedded: (!middle.contains(&place)).then(|| for_embedding(&text)),
+        text,
+    };
+    passages.into_iter().enumerate().map(excerpt).collect()
+}
+
+/// Times, dates and the paths of links cost an embedder many tokens and tell it nothing.
+pub fn for_embedding(text: &str) -> String {
+    let is_time = |word: &str| {
+        word.contains(|c: char| c.is_ascii_digit())
+            && word.trim_end_matches(':').contains([':', '-'])
+            && !word.contains(char::is_alphabetic)
+    };
+    let words = text.split_whitespace().filter(|word| !is_time(word)).map(|word| {
+        let link = word.split_once("://").and_then(|(_, rest)| rest.split('/').next());
+        link.unwrap_or(word)
+    });
+    spell_out(&words.collect::<Vec<_>>().join(" "))
+}
+
+/// A line break is no sign of a sentence's end in hard-wrapped text.
+fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// Joins sentences until they fill `enough` bytes, or the next would take them past `most`.
+fn pack(text: &str, enough: usize, most: usize) -> Vec<String> {
+    let mut passages: Vec<String> = Vec::new();
+    for piece in text.split_sentence_bounds().flat_map(|sentence| pieces(sentence, most)) {
+        match passages.last_mut() {
+            Some(last) if last.len() < enough && last.len() + piece.len() <= most => {
+                last.push_str(piece);
+            }
+            _ => passages.push(piece.to_owned()),
+        }
+    }
+    passages.iter().map(|passage| passage.trim().to_owned()).collect()
+}
+
+/// Pieces of at most `most` bytes, broken at a space wherever there is one.
+fn pieces(mut text: &str, most: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let mut end = text.floor_char_boundary(most);
+        if end < text.len() {
+            end = text[..end].rfind(' ').map_or(end, |space| space + 1);
+        }
+        let (piece, rest) = text.split_at(end);
+        text = rest;
+        (!piece.is_empty()).then_some(piece)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use precedent_core::Incident;
+
+    use super::{EMBEDDED_AT_END, EMBEDDED_AT_START, PASSAGE_BYTES, Role, excerpts, for_embedding};
+
+    #[test]
+    fn symptoms_are_embedded_whole_and_sign_by_sign() {
+        let incident = Incident {
+            service: Some("ledger".into()),
+            title: Some("WriteStall".into()),
+            symptoms: Some("Commits took over a minute\neach. Odd. Readers saw no trouble.".into()),
+            ..Incident::default()
+        };
+        let embedded: Vec<_> = excerpts(&incident).into_iter().flat_map(|e| e.embedded).collect();
+        assert_eq!(
+            embedded,
+            [
+                "ledger: Write Stall: Commits took over a minute each. Odd. Readers saw no trouble.",
+                "Write Stall",
+                "Commits took over a minute each.",
+                "Odd. Readers saw no trouble.",
+            ]
+        );
+    }
+
+    #[test]
+    fn times_and_paths_are_not_embedded() {
+        let line = "2031-04-02 09:15: https://status.example.com/a/b?c=1 returned 503: down";
+        assert_eq!(for_embedding(line), "status.example.com returned 503: down");
+    }
+
+    #[test]
+    fn a_huge_document_is_embedded_at_both_ends_and_kept_whole_for_keywords() {
+        for unit in ["A line of the log. ", "unpunctuated ", "连接池耗尽"] {
+            let text = unit.repeat(10_000);
+            let incident = Incident { text: Some(text.clone()), ..Incident::default() };
+            let body = excerpts(&incident);
+            assert!(body.iter().all(|e| e.role == Role::Body && e.text.len() <= PASSAGE_BYTES));
+            let embedded = body.iter().filter(|excerpt| excerpt.embedded.is_some());
+            assert_eq!(embedded.count(), EMBEDDED_AT_START + EMBEDDED_AT_END);
+            assert!(body.last().unwrap().embedded.is_some());
+            let kept: String = body.iter().map(|excerpt| excerpt.text.as_str()).collect();
+            assert_eq!(kept.replace(' ', ""), text.replace(' ', ""));
+        }
+    }
 }

@@ -21,6 +21,16 @@ impl Vector {
         Self { values, scale: if length > 0.0 { length.recip() } else { 0.0 } }
     }
 
+    /// The direction that `vectors` have in common.
+    pub fn mean<'a>(vectors: impl IntoIterator<Item = &'a Self>) -> Self {
+        let mut sum = Vec::new();
+        for Self { values, scale } in vectors {
+            sum.resize(values.len(), 0.0);
+            sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += f32::from(*value) * scale);
+        }
+        Self::quantize(&sum)
+    }
+
     pub fn values(&self) -> &[i8] {
         &self.values
     }
@@ -43,6 +53,12 @@ mod tests {
     fn quantizing_keeps_the_angle() {
         let (a, b) = (Vector::quantize(&[3.0, 4.0]), Vector::quantize(&[0.04, -0.02]));
         assert!((a.cosine(&b) - 0.179).abs() < 0.01);
+    }
+
+    #[test]
+    fn the_mean_lies_midway_whatever_the_lengths() {
+        let mean = Vector::mean(&[Vector::new([100, 0].into()), Vector::new([0, 3].into())]);
+        assert_eq!(mean.values(), [127, 127]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The answer to "what is wrong, and what should we do?": one object for every interface.
 
 mod causes;
+mod warnings;
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -56,6 +57,7 @@ impl Brief {
                 Ok(action) => brief.inspect.push(action),
             }
         }
+        brief.avoid = warnings::worth_showing(brief.avoid, matches);
         // An override permits an action. It does not make a failure worth recommending.
         let first = brief.candidates().find(|action| !action.is_overridden());
         brief.next = first.map(|action| Step::new(action, action.reason()));
@@ -145,7 +147,7 @@ pub struct Hit {
 }
 
 impl From<&Precedent> for Hit {
-    fn from(Precedent { incident, score }: &Precedent) -> Self {
+    fn from(Precedent { incident, score, .. }: &Precedent) -> Self {
         Self {
             id: incident.id.clone(),
             title: incident.headline(),

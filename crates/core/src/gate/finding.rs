@@ -92,6 +92,12 @@ impl Finding {
         &self.evidence
     }
 
+    /// If this is a warning, the same with a word on how faint a match it comes from.
+    pub(crate) fn into_faint_warning(mut self) -> Option<Self> {
+        self.reason.push_str(" Those symptoms were only loosely like today's.");
+        (self.verdict == Verdict::Avoid).then_some(self)
+    }
+
     /// The action as one that may be recommended or run, or else the warning against it.
     pub fn clear(self) -> Result<Cleared, Box<Self>> {
         if self.verdict == Verdict::Avoid { Err(Box::new(self)) } else { Ok(Cleared(self)) }

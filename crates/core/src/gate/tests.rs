@@ -138,19 +138,52 @@ fn vec_of<S: Strategy>(item: S) -> impl Strategy<Value = Vec<S::Value>> {
     proptest::collection::vec(item, 0..5)
 }
 
+fn recalled(history: &[Incident], likelihood: f32) -> Vec<Precedent> {
+    let precedent = |incident| Precedent { incident, score: 0.9, likelihood };
+    history.iter().cloned().map(precedent).collect()
+}
+
 fn with_case<T>(history: &[Incident], judge: impl FnOnce(&Case<'_>) -> T) -> T {
+    with_recalled(recalled(history, 0.9), Vec::new(), judge)
+}
+
+fn with_recalled<T>(
+    matches: Vec<Precedent>,
+    leads: Vec<Precedent>,
+    judge: impl FnOnce(&Case<'_>) -> T,
+) -> T {
     static VOCABULARY: std::sync::LazyLock<Vocabulary> =
         std::sync::LazyLock::new(Vocabulary::built_in);
-    let precedents =
-        history.iter().map(|incident| Precedent { incident: incident.clone(), score: 0.9 });
     judge(&Case {
         situation: &today(),
         incident: None,
-        recollection: &Recollection { confidence: Confidence::High, matches: precedents.collect() },
+        recollection: &Recollection { confidence: Confidence::High, matches, leads },
         vocabulary: &VOCABULARY,
         closeness: &|_, _| 0.0,
         now: NOW,
     })
+}
+
+#[test]
+fn a_lead_stops_what_failed_and_recommends_nothing() {
+    let check = |outcome| {
+        let leads = recalled(&[past(1, outcome)], 0.03);
+        with_recalled(Vec::new(), leads, |case| case.check(ACTIONS[0]))
+    };
+    assert_eq!(check(Failed).verdict(), Verdict::Avoid);
+    assert!(check(Failed).reason().contains("only loosely like"));
+    assert_eq!(check(Worked).verdict(), Verdict::Unknown);
+}
+
+#[test]
+fn a_loose_match_shows_its_gravest_warning_and_still_stops_the_others() {
+    let mut incident = past(1, Worsened);
+    incident.attempts.push(Attempt::new(ACTIONS[1], Failed));
+    with_recalled(recalled(&[incident], 0.1), Vec::new(), |case| {
+        let brief = case.brief();
+        assert_eq!(brief.avoid.iter().map(Finding::action).collect::<Vec<_>>(), [ACTIONS[0]]);
+        assert_eq!(case.check(ACTIONS[1]).verdict(), Verdict::Avoid);
+    });
 }
 
 proptest! {
@@ -173,6 +206,15 @@ proptest! {
             prop_assert_eq!(avoided, brief.avoid.iter().any(|warning| warning.action() == action));
             prop_assert!(!(avoided && offered));
         }
+    }
+
+    #[test]
+    fn no_lead_stops_what_a_brief_offers(matches in any_history(), leads in any_history()) {
+        with_recalled(recalled(&matches, 0.1), recalled(&leads, 0.03), |case| {
+            for offered in case.brief().candidates() {
+                assert_eq!(case.check(offered.action()).verdict(), offered.verdict());
+            }
+        });
     }
 
     #[test]

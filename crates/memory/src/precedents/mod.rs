@@ -1,19 +1,29 @@
 //! Finds the incidents that are like a situation, and says how sure that is.
+//!
+//! The store's candidates each get a [`strength`], helped by their [`circumstances`]. They then
+//! compete for a [`likelihood`], which decides which of them are evidence.
+
+mod circumstances;
+mod likelihood;
+mod strength;
 
 use std::collections::HashMap;
 
 use jiff::Timestamp;
 use precedent_core::{Confidence, Precedent, Recollection, Situation};
 
-use crate::entry::{Key, Kind};
-use crate::search::{Filter, Probe};
+use self::circumstances::Circumstances;
+pub(crate) use self::circumstances::labels;
+use self::likelihood::{Candidate, Standing};
+use self::strength::{Comparison, Query};
+use crate::entry::Kind;
+use crate::passage::for_embedding;
+use crate::search::{Candidates, Filter, Probe};
 use crate::store::incidents;
-use crate::terms::{Term, Terms};
-use crate::vector::Vector;
+use crate::terms::Terms;
 use crate::{Bank, Memory, Result};
 
 const FIRST_DEPTH: usize = 64;
-const MATCH: f32 = 0.45;
 
 /// Which incidents can be recalled.
 #[derive(Debug, Clone, Copy)]
@@ -25,19 +35,12 @@ pub enum Among<'a> {
     Before(Timestamp),
 }
 
-struct Query {
-    vector: Vector,
-    terms: Vec<Term>,
-    filter: Filter,
-}
-
 impl Memory {
     /// The best `limit` incidents, however poor they are.
     pub fn rank(&self, bank: &Bank, situation: &Situation, limit: usize) -> Result<Vec<Precedent>> {
-        let query = self.query(bank, situation, Among::All)?;
-        let mut scored = self.score(bank, &query, limit.max(FIRST_DEPTH))?;
-        scored.truncate(limit);
-        self.load(&scored)
+        let query = self.query(bank, situation)?;
+        let ranked = self.contest(bank, &query, &Filter::EVERYTHING, limit.max(FIRST_DEPTH))?;
+        self.load(ranked.iter().take(limit))
     }
 
     /// Every incident that matches.
@@ -47,69 +50,79 @@ impl Memory {
         situation: &Situation,
         among: Among<'_>,
     ) -> Result<Recollection> {
-        let query = self.query(bank, situation, among)?;
+        let (query, filter) = (self.query(bank, situation)?, self.filter(bank, among)?);
         let mut depth = FIRST_DEPTH;
-        let scored = loop {
-            let mut scored = self.score(bank, &query, depth)?;
-            let floor = scored.first().map_or(MATCH, |(_, best)| MATCH.max(best - 0.2));
-            scored.retain(|(_, score)| *score >= floor);
-            if scored.len() < depth {
-                break scored;
+        // While many of the candidates count, more that count may lie beyond them.
+        let ranked = loop {
+            let mut ranked = self.contest(bank, &query, &filter, depth)?;
+            ranked.retain(|candidate| candidate.standing() != Standing::Unrelated);
+            if ranked.len() < depth / 2 {
+                break ranked;
             }
             depth *= 8;
         };
-        let matches = self.load(&scored)?;
-        let confidence = match matches.first().map(|best| best.score) {
-            None => Confidence::None,
-            Some(0.7..) => Confidence::High,
-            Some(0.55..) => Confidence::Medium,
-            Some(_) => Confidence::Low,
-        };
-        Ok(Recollection { confidence, matches })
+        let with = |standing| ranked.iter().filter(move |one| one.standing() == standing);
+        Ok(Recollection {
+            confidence: with(Standing::Match)
+                .next()
+                .map_or(Confidence::None, Candidate::confidence),
+            matches: self.load(with(Standing::Match))?,
+            leads: self.load(with(Standing::Lead))?,
+        })
     }
 
-    fn query(&self, bank: &Bank, situation: &Situation, among: Among<'_>) -> Result<Query> {
-        let filter = match among {
+    fn query(&self, bank: &Bank, today: &Situation) -> Result<Query> {
+        // A document often names its service only in its text.
+        let service = today.service.as_deref().unwrap_or_default();
+        Ok(Query {
+            vector: self.embedder_for(bank)?.embed(&for_embedding(&today.symptoms))?,
+            terms: Terms::of_incident(&format!("{} {service}", today.symptoms)),
+            circumstances: Circumstances::of(today),
+        })
+    }
+
+    fn filter(&self, bank: &Bank, among: Among<'_>) -> Result<Filter> {
+        Ok(match among {
             Among::All => Filter::EVERYTHING,
             Among::Before(time) => Filter::During(Timestamp::MIN..time),
             Among::AllBut(id) => {
                 let key = self.store.read(|db| incidents::key_of(db, bank, id))?;
                 key.map_or(Filter::EVERYTHING, |key| Filter::Not(Box::new(Filter::Key(key))))
             }
-        };
-        Ok(Query {
-            vector: self.embedder_for(bank)?.embed(&situation.symptoms)?,
-            terms: Terms::of(&situation.symptoms).iter().map(|(term, _)| term).collect(),
-            filter,
         })
     }
 
-    /// Candidates' keys and scores, best first.
-    fn score(&self, bank: &Bank, query: &Query, depth: usize) -> Result<Vec<(Key, f32)>> {
-        let Query { vector, terms, filter } = query;
-        let probe = Probe { vector, terms, filter, depth };
-        let found = self.store.candidates(bank.shelf(Kind::Incidents), &probe)?;
-        let statistics = &found.statistics;
-        let possible: f32 = statistics.frequencies.iter().map(|n| statistics.rarity(*n)).sum();
-        let mut scored: Vec<_> = found
-            .entries
-            .iter()
-            .map(|entry| {
-                let keywords = statistics.keyword_score(terms, entry) / possible.max(1.0);
-                let meaning = entry.closeness(vector).max(0.0);
-                (entry.key, meaning + (1.0 - meaning) * 0.6 * keywords.min(1.0))
-            })
-            .collect();
-        scored.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        Ok(scored)
+    /// The store's candidates, best first.
+    fn contest(
+        &self,
+        bank: &Bank,
+        query: &Query,
+        filter: &Filter,
+        depth: usize,
+    ) -> Result<Vec<Candidate>> {
+        let terms: Vec<_> = query.terms.iter().map(|(term, _)| term).collect();
+        let probe = Probe { vector: &query.vector, terms: &terms, filter, depth };
+        let Candidates { entries, statistics } =
+            self.store.candidates(bank.shelf(Kind::Incidents), &probe)?;
+        let newest = entries.iter().filter_map(|entry| entry.at).max();
+        let comparison = Comparison::new(query, &statistics, newest);
+        let compared = entries.iter().map(|entry| (entry.clone(), comparison.resemblance(entry)));
+        Ok(likelihood::compete(compared.collect(), statistics.entries))
     }
 
-    fn load(&self, scored: &[(Key, f32)]) -> Result<Vec<Precedent>> {
-        let keys: Vec<_> = scored.iter().map(|(key, _)| *key).collect();
+    fn load<'a>(&self, chosen: impl Iterator<Item = &'a Candidate>) -> Result<Vec<Precedent>> {
+        let chosen: Vec<_> = chosen.collect();
+        let keys: Vec<_> = chosen.iter().map(|candidate| candidate.entry.key).collect();
         let records = self.store.read(|db| incidents::records(db, &keys))?;
         let mut records: HashMap<_, _> = records.into_iter().collect();
         // One that was forgotten since the search is simply left out.
-        let precedent = |&(key, score)| Some(Precedent { incident: records.remove(&key)?, score });
-        Ok(scored.iter().filter_map(precedent).collect())
+        let precedent = |candidate: &Candidate| {
+            Some(Precedent {
+                incident: records.remove(&candidate.entry.key)?,
+                score: candidate.resemblance.score(),
+                likelihood: candidate.likelihood,
+            })
+        };
+        Ok(chosen.into_iter().filter_map(precedent).collect())
     }
 }

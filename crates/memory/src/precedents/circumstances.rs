@@ -1,0 +1,61 @@
+//! Service, severity, age and ownership. Each tips a close call, and none rules an incident out.
+
+use jiff::Timestamp;
+use precedent_core::{Incident, Situation};
+
+use crate::entry::Entry;
+
+// In the units of a strength. They are judgements, not fitted.
+const SAME_SERVICE: f32 = 1.0;
+const SAME_SEVERITY: f32 = 0.25;
+const BORROWED: f32 = -0.5;
+/// What the newest incident has over a very old one.
+const RECENCY: f32 = 0.5;
+const RECENCY_HALF_LIFE_DAYS: f32 = 730.0;
+
+const BORROWED_LABEL: &str = "borrowed";
+
+/// The labels that today's incident would have, and what sharing each is worth.
+pub(super) struct Circumstances(Vec<(String, f32)>);
+
+impl Circumstances {
+    pub fn of(today: &Situation) -> Self {
+        Self(weighted_labels(today.service.as_deref(), today.severity.as_deref()).collect())
+    }
+
+    /// Age is counted back from the `newest` candidate, so that a ranking does not depend on the
+    /// day that it is asked for.
+    pub fn support(&self, entry: &Entry, newest: Option<Timestamp>) -> f32 {
+        let shared = self.0.iter().filter(|(label, _)| entry.labels.contains(label));
+        let ownership = if is_borrowed(entry) { BORROWED } else { 0.0 };
+        let freshness = entry.at.zip(newest).map_or(0.5, |(at, newest)| {
+            let days = newest.duration_since(at).as_hours() as f32 / 24.0;
+            (-days / RECENCY_HALF_LIFE_DAYS).exp2()
+        });
+        shared.map(|(_, worth)| worth).sum::<f32>() + ownership + RECENCY * (freshness - 0.5)
+    }
+}
+
+/// What an incident's entry must carry for its circumstances to count.
+pub(crate) fn labels(incident: &Incident) -> Vec<String> {
+    weighted_labels(incident.service.as_deref(), incident.severity.as_deref())
+        .map(|(label, _)| label)
+        .chain(incident.borrowed.then(|| BORROWED_LABEL.to_owned()))
+        .collect()
+}
+
+pub(super) fn is_borrowed(entry: &Entry) -> bool {
+    entry.labels.iter().any(|label| label == BORROWED_LABEL)
+}
+
+fn weighted_labels(
+    service: Option<&str>,
+    severity: Option<&str>,
+) -> impl Iterator<Item = (String, f32)> {
+    let label = |(name, value, worth): (&str, Option<&str>, f32)| {
+        let plain = value?.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        Some((format!("{name}:{plain}"), worth))
+    };
+    let facts = [("service", service, SAME_SERVICE), ("severity", severity, SAME_SEVERITY)];
+    facts.map(label).into_iter().flatten()
+}

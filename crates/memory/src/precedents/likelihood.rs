@@ -1,0 +1,115 @@
+//! How likely each candidate is to be today's failure again, given the others.
+//!
+//! Candidates compete with each other and with "this has not happened before". Look-alikes are one
+//! failure that recurred, so they compete as one: sixty of them are not sixty rivals.
+
+use std::sync::Arc;
+
+use precedent_core::{Confidence, Precedent};
+
+use super::circumstances::is_borrowed;
+use super::strength::Resemblance;
+use crate::entry::Entry;
+use crate::passage::Role;
+
+/// From this likelihood, an incident's attempts are evidence.
+const MATCH: f32 = 0.1;
+/// From this likelihood, a failed attempt still stops the very same action.
+const LEAD: f32 = 0.02;
+const MEDIUM: f32 = Precedent::FAIR;
+const HIGH: f32 = 0.55;
+/// Having no rival is not enough for high confidence: a bank may hold a single incident.
+const HIGH_STRENGTH: f32 = 1.5;
+
+/// The cosine from which symptoms are today's in other words, and count whatever their rivals.
+const SAME_SYMPTOMS: f32 = 0.75;
+/// The cosine from which two incidents' symptoms look alike.
+const LOOK_ALIKE: f32 = 0.85;
+/// A look-alike this much weaker differs in something that today's report names.
+const LOOK_ALIKE_SPREAD: f32 = 3.0;
+/// Weaker failures than these change no likelihood, and grouping them would take quadratic time.
+const MAX_RIVALS: usize = 32;
+
+pub(super) struct Candidate {
+    pub entry: Arc<Entry>,
+    pub resemblance: Resemblance,
+    pub likelihood: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Standing {
+    Match,
+    Lead,
+    Unrelated,
+}
+
+impl Candidate {
+    pub fn standing(&self) -> Standing {
+        match self.likelihood {
+            MATCH.. => Standing::Match,
+            // Some other company has failed with almost any action, under some faint likeness.
+            LEAD.. if !is_borrowed(&self.entry) => Standing::Lead,
+            _ => Standing::Unrelated,
+        }
+    }
+
+    /// That of a brief in which this comes first.
+    pub fn confidence(&self) -> Confidence {
+        match self.likelihood {
+            HIGH.. if self.resemblance.strength >= HIGH_STRENGTH => Confidence::High,
+            MEDIUM.. => Confidence::Medium,
+            MATCH.. => Confidence::Low,
+            _ => Confidence::None,
+        }
+    }
+}
+
+type Compared = (Arc<Entry>, Resemblance);
+
+/// The candidates from a bank of `bank_size` incidents, strongest first.
+pub(super) fn compete(mut compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
+    compared.sort_by(|(a, ours), (b, theirs)| {
+        theirs.strength.total_cmp(&ours.strength).then(b.key.cmp(&a.key))
+    });
+    let (odds, all_rivals) = odds_by_failure(&compared);
+    let total = all_rivals + odds_of_novelty(bank_size);
+    let best = odds.first().copied().unwrap_or_default();
+    let candidate = |((entry, resemblance), odds): (Compared, f32)| {
+        let least = if resemblance.symptom_closeness >= SAME_SYMPTOMS {
+            MEDIUM
+        } else if odds >= best.max(1.0) {
+            // A crowd of fair matches is a reason for doubt, not for "no precedent".
+            MATCH
+        } else {
+            0.0
+        };
+        Candidate { entry, resemblance, likelihood: (odds / total).max(least) }
+    };
+    compared.into_iter().zip(odds).map(candidate).collect()
+}
+
+/// For each candidate, the odds of its strongest look-alike; and their sum, each failure once.
+fn odds_by_failure(strongest_first: &[Compared]) -> (Vec<f32>, f32) {
+    let odds = |(_, resemblance): &Compared| resemblance.strength.exp();
+    let mut rivals: Vec<&Compared> = Vec::new();
+    let mut each = Vec::new();
+    for candidate in strongest_first {
+        let known = rivals.iter().copied().find(|rival| is_recurrence(rival, candidate));
+        if known.is_none() && rivals.len() < MAX_RIVALS {
+            rivals.push(candidate);
+        }
+        each.push(odds(known.unwrap_or(candidate)));
+    }
+    (each, rivals.into_iter().map(odds).sum())
+}
+
+fn is_recurrence((stronger, ours): &Compared, (weaker, theirs): &Compared) -> bool {
+    let mut symptoms = Role::Symptoms.vectors(stronger).zip(Role::Symptoms.vectors(weaker));
+    ours.strength - theirs.strength <= LOOK_ALIKE_SPREAD
+        && symptoms.next().is_some_and(|(a, b)| a.cosine(b) >= LOOK_ALIKE)
+}
+
+/// The less a bank holds, the likelier it is that today's failure is not in it.
+fn odds_of_novelty(bank_size: usize) -> f32 {
+    1.0 + 40.0 / (bank_size as f32 + 10.0)
+}

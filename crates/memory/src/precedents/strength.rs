@@ -1,0 +1,105 @@
+//! How strongly one past incident resembles today's, whatever else is in the bank.
+//!
+//! A strength is the logarithm of odds: each point makes a match e times as likely, and at zero
+//! an incident is as likely as "this has not happened before". The weights of meaning and
+//! keywords were fitted by logistic regression; docs/matching.md has the method.
+
+use jiff::Timestamp;
+
+use super::circumstances::Circumstances;
+use crate::entry::{Entry, Passage};
+use crate::passage::Role;
+use crate::search::Statistics;
+use crate::terms::{Term, Terms};
+use crate::vector::Vector;
+
+const NEAREST_PASSAGE_WEIGHT: f32 = 4.7;
+const SYMPTOMS_WEIGHT: f32 = 2.5;
+const WHOLE_INCIDENT_WEIGHT: f32 = 5.0;
+const KEYWORDS_WEIGHT: f32 = 8.0;
+const BASELINE: f32 = -9.5;
+
+/// A small bank says little about which words are rare, and look-alikes make their own words seem
+/// common. So rarity is judged as if the bank also held this many incidents on other subjects.
+const UNRELATED_INCIDENTS: usize = 1000;
+
+/// Today's incident, in the form that entries are compared with.
+pub(super) struct Query {
+    pub vector: Vector,
+    pub terms: Terms,
+    pub circumstances: Circumstances,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Resemblance {
+    pub strength: f32,
+    /// The cosine of the nearest of its title and symptoms.
+    pub symptom_closeness: f32,
+}
+
+impl Resemblance {
+    /// The strength on a scale of 0 to 1, stretched so that strong matches still differ.
+    pub fn score(self) -> f32 {
+        1.0 / (1.0 + (-self.strength / 3.0).exp())
+    }
+}
+
+/// Compares the candidates of one search with its query.
+pub(super) struct Comparison<'a> {
+    query: &'a Query,
+    statistics: &'a Statistics,
+    /// Each term of the query, and what finding it is worth.
+    clues: Vec<(Term, f32)>,
+    newest: Option<Timestamp>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(query: &'a Query, statistics: &'a Statistics, newest: Option<Timestamp>) -> Self {
+        let padded =
+            Statistics { entries: statistics.entries + UNRELATED_INCIDENTS, ..Default::default() };
+        let clues = (query.terms.iter().zip(&statistics.frequencies))
+            .map(|((term, count), found_in)| (term, f32::from(count) * padded.rarity(*found_in)))
+            .collect();
+        Self { query, statistics, clues, newest }
+    }
+
+    pub fn resemblance(&self, entry: &Entry) -> Resemblance {
+        let symptom_closeness = self.nearest(entry, &[Role::Symptoms, Role::Sign]);
+        let whole = Vector::mean(entry.passages.iter().flat_map(|passage| &passage.vector));
+        let strength = BASELINE
+            + WHOLE_INCIDENT_WEIGHT * whole.cosine(&self.query.vector)
+            + NEAREST_PASSAGE_WEIGHT * entry.closeness(&self.query.vector)
+            + SYMPTOMS_WEIGHT * self.nearest(entry, &[Role::Symptoms])
+            + KEYWORDS_WEIGHT * self.keywords(entry)
+            + self.query.circumstances.support(entry, self.newest);
+        Resemblance { strength, symptom_closeness }
+    }
+
+    fn nearest(&self, entry: &Entry, roles: &[Role]) -> f32 {
+        let vectors = roles.iter().flat_map(|role| role.vectors(entry));
+        vectors.map(|vector| vector.cosine(&self.query.vector)).fold(0.0, f32::max)
+    }
+
+    /// BM25, with diminishing returns. A long query shares some words with everything, so it needs
+    /// more of them for the same result.
+    fn keywords(&self, entry: &Entry) -> f32 {
+        let possible: f32 = self.clues.iter().map(|(_, worth)| worth).sum();
+        let found = f32::midpoint(self.found_overall(entry), self.found_together(entry));
+        (found / (10.0 + possible / 3.0)).ln_1p()
+    }
+
+    fn found_overall(&self, entry: &Entry) -> f32 {
+        let length = entry.length();
+        let prominence = |term| self.statistics.prominence(entry.count(term), length);
+        self.clues.iter().map(|(term, worth)| worth * prominence(*term)).sum()
+    }
+
+    /// In the best single passage, which counts in full however long the document around it is.
+    fn found_together(&self, entry: &Entry) -> f32 {
+        let found_in = |passage: &Passage| {
+            let present = self.clues.iter().filter(|(term, _)| passage.terms.count(*term) > 0);
+            present.map(|(_, worth)| worth).sum()
+        };
+        entry.passages.iter().map(found_in).fold(0.0, f32::max)
+    }
+}
