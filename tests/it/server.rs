@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::thread;
+use std::time::Duration;
 
 use serde_json::Value;
 use ureq::http::{HeaderMap, Request};
@@ -56,7 +57,7 @@ impl Server {
     }
 
     pub fn client(&self) -> Client {
-        Client { url: self.url.clone(), headers: Vec::new() }
+        Client::of(&self.url)
     }
 }
 
@@ -68,6 +69,10 @@ impl Drop for Server {
 }
 
 impl Client {
+    pub fn of(url: &str) -> Self {
+        Self { url: url.to_owned(), headers: Vec::new() }
+    }
+
     pub fn header(mut self, name: &str, value: &str) -> Self {
         self.headers.push((name.to_owned(), value.to_owned()));
         self
@@ -97,6 +102,18 @@ impl Client {
         let text = body.read_to_string().expect("text");
         Reply { status: head.status.as_u16(), headers: head.headers, text }
     }
+}
+
+/// Waits for something that another process is doing.
+#[track_caller]
+pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..1200 {
+        if let Some(found) = look() {
+            return found;
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
+    panic!("gave up waiting for {what}");
 }
 
 impl Reply {

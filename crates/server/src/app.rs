@@ -94,3 +94,30 @@ impl App {
         drop(self.turns.acquire_many(MAX_RUNNING).await);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use axum::http::StatusCode;
+    use precedent_memory::embed::{LocalEmbedder, ModelFiles};
+    use precedent_memory::{Memory, Store};
+
+    use super::*;
+
+    #[tokio::test(flavor = "multi_thread")]
+    async fn overload_and_a_panic_fail_one_request_and_leave_the_server_working() {
+        let folder = tempfile::tempdir().unwrap();
+        let store = Store::open(folder.path().join("db").to_str().unwrap()).unwrap();
+        let unused = LocalEmbedder::new(ModelFiles::Supplied(folder.path().to_owned()));
+        let agent = Agent::new(Memory::new(store, Arc::new(unused)));
+        let app = App::new(Arc::new(agent), Settings::default());
+
+        let every_turn = app.turns.acquire_many(MAX_RUNNING).await.unwrap();
+        let shed = app.run(Agent::banks).await.unwrap_err();
+        drop(every_turn);
+        let crashed = app.run::<()>(|_| panic!("a bug")).await.unwrap_err();
+
+        assert_eq!(shed.status, StatusCode::SERVICE_UNAVAILABLE);
+        assert_eq!(crashed.status, StatusCode::INTERNAL_SERVER_ERROR);
+        assert!(app.run(Agent::banks).await.is_ok());
+    }
+}

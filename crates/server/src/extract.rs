@@ -1,6 +1,7 @@
 //! Reads the parts of a request. Each refusal names the field that is at fault.
 
 use std::fmt::Display;
+use std::time::Duration;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, FromRequestParts, Request};
@@ -15,6 +16,8 @@ use crate::error::{Error, Result};
 
 /// Room for the largest text, with its escapes.
 pub const MAX_BODY_BYTES: usize = 2 * MAX_TEXT_BYTES;
+
+const BODY_PATIENCE: Duration = Duration::from_secs(120);
 
 /// A JSON body, whatever its content type says. An empty body is an empty object.
 pub struct Json<T>(pub T);
@@ -74,7 +77,9 @@ impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Path<T>
 
 /// The whole body, up to the route's limit.
 pub async fn body(request: Request) -> Result<Bytes> {
-    let read = Bytes::from_request(request, &()).await;
+    let read = tokio::time::timeout(BODY_PATIENCE, Bytes::from_request(request, &())).await;
+    let read =
+        read.map_err(|_| unreadable_body(StatusCode::REQUEST_TIMEOUT, "it came too slowly"))?;
     read.map_err(|refusal| unreadable_body(refusal.status(), &refusal.body_text()))
 }
 

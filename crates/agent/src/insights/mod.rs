@@ -16,7 +16,7 @@ use crate::history::Selection;
 use crate::{Agent, Result};
 
 /// So many of the latest incidents are looked at, which keeps the cost the same in any bank.
-pub const WINDOW: usize = 1000;
+const WINDOW: usize = 1000;
 
 /// How many entries each list has at most.
 const LISTED: usize = 10;

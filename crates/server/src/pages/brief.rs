@@ -82,6 +82,7 @@ fn heading(access: &Access<Read>, trouble: &Trouble, confidence: Confidence) -> 
                 }
                 button.switch #compare name="compare" value=(!trouble.compare) role="switch"
                     aria-checked=(trouble.compare) { "Without memory" }
+                @if trouble.compare { a.jump href="#without-memory" { "See it below" } }
             }
         }
     }

@@ -169,9 +169,9 @@ pub fn background<N>(access: &Access<N>, brief: &Brief) -> Markup {
 
 fn cause<N>(access: &Access<N>, cause: &Cause) -> Markup {
     html! {
-        p.row.apart {
+        p.caption {
             span.title.sentence { (parts::category(&cause.category)) }
-            span.muted.small { (format!("{:.0}% of the match", cause.share * 100.0)) }
+            span.muted.small { (format!("{:.0}% of matches", cause.share * 100.0)) }
         }
         (chart::bar(&[("info", f64::from(cause.share))], 1.0))
         p.small.clamped { (cause.text) }

@@ -59,7 +59,7 @@ fn search(access: &Access<Read>, filters: &Filters, choices: &Choices) -> Markup
             (access.bank_field())
             div.inline {
                 input type="search" name="q" value=[&filters.q] aria-label="Search"
-                    placeholder="Symptoms, a cause or an id";
+                    placeholder="Symptoms or an id";
                 button.primary { "Search" }
             }
             details open[is_filtered] {

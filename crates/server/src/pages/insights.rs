@@ -4,7 +4,7 @@ use axum::Router;
 use axum::routing::get;
 use jiff::{SignedDuration, Timestamp};
 use maud::{Markup, html};
-use precedent_agent::insights::{ActionRecord, FOLLOWED, Recurrence, Resolution, WINDOW};
+use precedent_agent::insights::{ActionRecord, FOLLOWED, Recurrence, Resolution};
 use precedent_core::Outcome;
 use precedent_core::phrase::{counted, day, lasting};
 
@@ -26,8 +26,7 @@ async fn insights(access: Access<Read>) -> Result<Markup> {
         header.stack.tight {
             h1 { "Insights" }
             p.muted {
-                "From " (counted(found.incidents, "incident")) " of your own"
-                @if found.incidents == WINDOW { ", the latest" }
+                "From your latest " (counted(found.incidents, "incident"))
                 ". Borrowed ones are left out."
             }
         }
@@ -35,9 +34,11 @@ async fn insights(access: Access<Read>) -> Result<Markup> {
             div.stack.loose {
                 (panel("Failures that keep coming back", &recurring(&access, &found.recurring)))
                 (panel("Traps", &traps(&access, &found.traps)))
+            }
+            div.stack.loose {
+                (panel("The most tried actions", &actions(&found.actions)))
                 (panel("Time to resolve", &time_to_resolve(found.time_to_resolve.as_ref())))
             }
-            (panel("The most tried actions", &actions(&found.actions)))
         }
     };
     Ok(layout::page(&access, "/insights", "Insights", &content))
@@ -68,10 +69,10 @@ fn recurring(access: &Access<Read>, failures: &[Recurrence]) -> Markup {
                     (caption(&failure.title, &counted(failure.occurrences.len(), "time")))
                     (chart::strip(starts(failure).map(place)))
                     p.facts {
-                        @for one in failure.occurrences.iter().take(OCCURRENCES_LINKED) {
+                        @if failure.occurrences.len() > OCCURRENCES_LINKED { span { "Most lately" } }
+                        @for one in failure.occurrences.iter().take(OCCURRENCES_LINKED).rev() {
                             a href=(access.incident_link(&one.id, "")) { (day(one.started_at)) }
                         }
-                        @if failure.occurrences.len() > OCCURRENCES_LINKED { span { "and earlier" } }
                     }
                 }
             }

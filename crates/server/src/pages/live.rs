@@ -50,22 +50,29 @@ impl<'a> Live<'a> {
         html! {
             (record::heading(access, incident, self.now))
             @if may_write { (self.just_recorded()) }
-            div.columns data-refresh=[refresh] {
+            nav.jumps aria-label="On this page" {
+                a href="#advice" { "Advice" }
+                @if may_write { a href="#another" { "Record" } }
+                a href="#safe" { "Safe?" }
+                a href="#timeline" { "Timeline" }
+                @if may_write { a href="#resolve" { "Resolve" } }
+            }
+            div.columns #advice data-refresh=[refresh] {
                 div.stack.loose {
                     p.muted.lead { (brief.confidence.in_words()) }
                     (finding::advice(access, brief, &|finding| {
                         if may_write { self.controls(finding) } else { Markup::default() }
                     }))
                     @if may_write { (self.another_action()) }
-                    (self.safety_check())
-                    div.halves { (finding::background(access, brief)) }
                 }
                 div.stack.loose {
+                    (self.safety_check())
                     (self.timeline())
-                    (record::symptoms(incident))
                     @if may_write { (self.resolve()) }
+                    (record::symptoms(incident))
                 }
             }
+            div.halves { (finding::background(access, brief)) }
         }
     }
 
@@ -91,7 +98,7 @@ impl<'a> Live<'a> {
         html! {
             @if finding.verdict() == Verdict::Avoid {
                 details #(finding::anchor("anyway", finding)) {
-                    summary { "Override, or record a try" }
+                    summary { "Override or record" }
                     div.stack { (self.set_aside(finding.action())) (report) }
                 }
             } @else {
@@ -129,11 +136,11 @@ impl<'a> Live<'a> {
 
     fn another_action(&self) -> Markup {
         html! {
-            section.stack {
+            section.stack #another {
                 h2 { "Record another action" }
-                form.card.stack #another method="post" action=(self.to("/attempts")) data-live {
+                form.card.stack method="post" action=(self.to("/attempts")) data-live {
                     // Enter presses a form's first button, which must not be "Worked".
-                    button disabled hidden {}
+                    button disabled hidden { "Choose an outcome" }
                     label {
                         "What did you try, in words or as a command?"
                         input #tried name="action" required autocomplete="off";
@@ -151,7 +158,7 @@ impl<'a> Live<'a> {
                 div.card.stack {
                     form.inline method="post" action={ (self.to("/check")) "#safe" } data-live {
                         label {
-                            "A command or action, before you run it"
+                            "A command or action"
                             input.mono #proposed name="action" required autocomplete="off"
                                 autocapitalize="off" spellcheck="false"
                                 value=[self.checked.as_ref().map(Finding::action)];
@@ -163,7 +170,12 @@ impl<'a> Live<'a> {
                         div.notice.stack.tight.(tone) role="status" {
                             h3.verdict { (icon) (word) }
                             (finding::grounds(self.access, checked, "checked"))
-                            @if self.access.may(Scope::Write) { (self.report(checked.action())) }
+                        }
+                        @if self.access.may(Scope::Write) {
+                            details {
+                                summary { "Ran it? Record how it went" }
+                                (self.report(checked.action()))
+                            }
                         }
                     }
                 }
@@ -173,7 +185,7 @@ impl<'a> Live<'a> {
 
     fn timeline(&self) -> Markup {
         html! {
-            section.stack {
+            section.stack #timeline {
                 h2 { "Timeline" }
                 ol.card.timeline { @for one in timeline(&self.incident) { li { (moment(&one)) } } }
             }
@@ -182,7 +194,7 @@ impl<'a> Live<'a> {
 
     fn resolve(&self) -> Markup {
         html! {
-            section.stack {
+            section.stack #resolve {
                 h2 { "Resolve" }
                 form.card.stack method="post" action=(self.to("/resolve")) {
                     label {

@@ -22,7 +22,7 @@ mod upload;
 mod write_up;
 
 use axum::Router;
-use axum::extract::Request;
+use axum::extract::{DefaultBodyLimit, Request};
 use axum::http::{Method, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
@@ -50,6 +50,7 @@ pub fn unguarded() -> Router<App> {
         .route("/assets/{name}", get(assets::asset))
         .route("/sign-in", get(session::form).post(session::sign_in))
         .route("/sign-out", post(session::sign_out))
+        .layer(DefaultBodyLimit::max(session::MAX_FORM_BYTES))
 }
 
 /// Shows an [`Error`] to a browser as a page. One that asks for a token becomes the sign-in form.

@@ -55,8 +55,8 @@ pub fn heading<N>(access: &Access<N>, incident: &Incident, now: Timestamp) -> Ma
                 }
                 nav.row.links aria-label="This incident" {
                     @if incident.status == Status::Open {
-                        a href=(to("")) { "Advice" }
-                        a href=(to("/record")) { "Record" }
+                        a href=(to("")) { "Live" }
+                        a href=(to("/record")) { "Details" }
                     }
                     a href=(to("/handover")) { "Hand-over" }
                     a href=(to("/postmortem")) { "Postmortem" }
@@ -103,7 +103,7 @@ fn attempt(access: &Access<Read>, incident: &Incident, attempt: &Attempt) -> Mar
 fn review(attempt: &Attempt, address: &str) -> Markup {
     html! {
         @if !attempt.is_confirmed() {
-            form method="post" action=(address) data-live { button { "Confirm" } }
+            form.confirm method="post" action=(address) data-live { button { "Confirm" } }
         }
         details {
             summary { "Correct" }

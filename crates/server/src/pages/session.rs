@@ -9,11 +9,14 @@ use serde::Deserialize;
 use super::layout;
 use crate::access::{COOKIE, Caller};
 use crate::app::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::extract::Form;
 
 /// Long enough that nobody hunts for a token in the middle of the night.
 const KEPT_FOR_SECONDS: u32 = 90 * 24 * 60 * 60;
+
+/// Anybody can send this form, so it gets little room.
+pub const MAX_FORM_BYTES: usize = 64 * 1024;
 
 #[derive(Deserialize)]
 pub struct SignIn {
@@ -28,8 +31,9 @@ pub async fn form() -> Markup {
 pub async fn sign_in(
     State(app): State<App>,
     headers: HeaderMap,
-    Form(form): Form<SignIn>,
+    form: Result<Form<SignIn>>,
 ) -> Result<Response> {
+    let Form(form) = form.map_err(|_| Error::invalid("token", "it is missing, or far too long"))?;
     let secret = form.token.trim();
     let next = form.next.as_deref().filter(|next| is_on_this_site(next));
     if Caller::holding(&app, secret).await?.is_none() {

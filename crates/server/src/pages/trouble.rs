@@ -1,5 +1,7 @@
 //! The form that says what is wrong, and where.
 
+use std::collections::BTreeSet;
+
 use maud::{Markup, html};
 use precedent_core::{Environment, Situation};
 use serde::Deserialize;
@@ -33,6 +35,8 @@ impl Trouble {
     /// Suggests the `services` and `severities` that the bank already has.
     pub fn fields(&self, services: &[String], severities: &[String]) -> Markup {
         let is_new = self.symptoms.is_empty();
+        let known = severities.iter().chain([&self.severity]).map(String::as_str);
+        let severities: BTreeSet<_> = known.chain(SEVERITIES).filter(|s| !s.is_empty()).collect();
         html! {
             label {
                 "Error, alert or log"
@@ -46,18 +50,20 @@ impl Trouble {
                     "Service"
                     input name="service" value=(self.service) list="services" autocapitalize="off";
                 }
-                label { "Severity" input name="severity" value=(self.severity) list="severities"; }
                 label {
+                    "Severity"
+                    select name="severity" {
+                        option value="" { "Not set" }
+                        @for name in severities { option selected[name == self.severity] { (name) } }
+                    }
+                }
+                label.wide {
                     "Environment"
                     input name="environment" value=(self.environment) autocapitalize="off"
                         placeholder="postgres=16, region=eu";
                 }
             }
             datalist #services { @for name in services { option value=(name) {} } }
-            datalist #severities {
-                @for name in severities { option value=(name) {} }
-                @if severities.is_empty() { @for name in SEVERITIES { option value=(name) {} } }
-            }
         }
     }
 }
