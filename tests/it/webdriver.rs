@@ -52,7 +52,11 @@ impl Browser {
     }
 
     pub fn click(&self, xpath: &str) {
-        self.command(&format!("/element/{}/click", self.wait_for(xpath)), &json!({}));
+        let element = self.wait_for(xpath);
+        // The driver would scroll it only to the edge, where a sticky bar may cover it.
+        let script = "arguments[0].scrollIntoView({block: 'center'})";
+        self.command("/execute/sync", &json!({"script": script, "args": [{ELEMENT: element}]}));
+        self.command(&format!("/element/{element}/click"), &json!({}));
     }
 
     /// The id of the first element at `xpath`, once there is one.

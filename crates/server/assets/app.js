@@ -148,6 +148,12 @@ document.addEventListener("submit", (event) => {
   if (!form.ariaBusy) send(form, event.submitter);
 });
 
+// The advice moves after one click, so the second of a double click would land on another action.
+document.addEventListener("click", (event) => {
+  const isOutcome = event.target instanceof Element && event.target.closest(".outcomes");
+  if (isOutcome && event.detail > 1) event.preventDefault();
+});
+
 document.addEventListener("keydown", (event) => {
   const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey);
   if (isShortcut && event.target instanceof HTMLTextAreaElement) event.target.form?.requestSubmit();
