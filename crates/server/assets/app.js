@@ -62,7 +62,10 @@ function show(page, from) {
 /** @param {string} problem */
 function complain(problem) {
   document.querySelector(".toast")?.remove();
-  const toast = Object.assign(document.createElement("p"), { className: "toast bad", role: "alert" });
+  const toast = Object.assign(document.createElement("p"), {
+    className: "toast bad",
+    role: "alert",
+  });
   toast.append(problem);
   content(document).append(toast);
 }
@@ -78,14 +81,19 @@ async function send(form, button) {
   form.ariaBusy = "true";
   try {
     // A field called "action" hides the form's own property.
-    const { response, page } = await load(form.getAttribute("action") ?? "", { method: "POST", body });
+    const { response, page } = await load(form.getAttribute("action") ?? "", {
+      method: "POST",
+      body,
+    });
     if (response.ok) {
       if (response.redirected) history.replaceState(null, "", response.url);
       show(page, form);
     } else if (response.status === 401) {
       complain("You are signed out, so nothing was saved. Reload the page to sign in.");
     } else {
-      complain(page.querySelector("[role=alert]")?.textContent ?? `Refused with ${response.status}.`);
+      complain(
+        page.querySelector("[role=alert]")?.textContent ?? `Refused with ${response.status}.`,
+      );
     }
   } catch {
     complain("The server did not answer, so this may not have been saved.");

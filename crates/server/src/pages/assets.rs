@@ -9,7 +9,16 @@ use precedent_core::digest::digest;
 use crate::error::{Error, Result};
 use crate::extract::Path;
 
-const STYLE: &str = include_str!("../../assets/style.css");
+/// One stylesheet, in the order of its cascade.
+const STYLE: &str = concat!(
+    include_str!("../../assets/style/elements.css"),
+    include_str!("../../assets/style/forms.css"),
+    include_str!("../../assets/style/frame.css"),
+    include_str!("../../assets/style/blocks.css"),
+    include_str!("../../assets/style/brief.css"),
+    include_str!("../../assets/style/incident.css"),
+    include_str!("../../assets/style/charts.css"),
+);
 const SCRIPT: &str = include_str!("../../assets/app.js");
 const ICON: &str = include_str!("../../assets/icon.svg");
 
