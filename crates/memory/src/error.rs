@@ -13,6 +13,13 @@ pub enum Error {
     #[error("cannot open the database {location}: {cause}")]
     Open { location: String, cause: Cause },
 
+    #[error(
+        "PostgreSQL needs the pgvector extension, 0.8 or later: {0}\n\
+         Install pgvector on the server, then have an administrator run \
+         `CREATE EXTENSION vector;` (or `ALTER EXTENSION vector UPDATE;`) in this database."
+    )]
+    NoPgvector(String),
+
     #[error("the database failed: {0}")]
     Database(Cause),
 

@@ -4,10 +4,12 @@ mod backend;
 pub mod banks;
 pub mod identities;
 pub mod incidents;
+mod index;
 pub mod jobs;
 pub mod log;
 mod migrations;
 mod packing;
+mod postgres;
 mod row;
 mod sqlite;
 pub mod tokens;
@@ -29,7 +31,15 @@ pub struct Store {
 impl Store {
     /// Opens the database at `location`, creating it or bringing its format up to date.
     pub fn open(location: &str) -> Result<Self> {
-        let store = Self { backend: Box::new(sqlite::Sqlite::open(location.as_ref())?) };
+        let backend: Box<dyn Backend> = match location.split_once("://") {
+            None => Box::new(sqlite::Sqlite::open(location.as_ref())?),
+            Some(("postgres" | "postgresql", _)) => Box::new(postgres::Postgres::open(location)?),
+            Some((scheme, _)) => {
+                let cause = "a database is a file's path or a postgres:// URL".into();
+                return Err(Error::Open { location: format!("{scheme}://…"), cause });
+            }
+        };
+        let store = Self { backend };
         migrations::apply(&store)?;
         Ok(store)
     }

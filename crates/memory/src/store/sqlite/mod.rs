@@ -2,7 +2,6 @@
 //!
 //! Searches run on an [`Index`] in memory, which catches up with the file before each one.
 
-mod index;
 mod transaction;
 
 use std::collections::HashMap;
@@ -11,10 +10,10 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
-use index::Index;
 use rusqlite::ErrorCode;
 use transaction::Transaction;
 
+use super::index::Index;
 use super::{Backend, Connection};
 use crate::entry::Shelf;
 use crate::search::{Candidates, Probe};
