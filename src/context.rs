@@ -12,6 +12,7 @@ use precedent_memory::embed::{LocalEmbedder, ModelFiles};
 use precedent_memory::{Embedder, Memory, Store};
 use serde::Serialize;
 
+use crate::hook_settings::HookTables;
 use crate::progress;
 use crate::render::{self, Screen};
 use crate::settings::{Flags, Settings, read_config};
@@ -22,6 +23,7 @@ pub struct Context {
     pub author: Author,
     pub json: bool,
     pub config_dir: PathBuf,
+    pub hooks: HookTables,
 }
 
 impl Context {
@@ -45,6 +47,7 @@ impl Context {
             author: Author::person(settings.author),
             json,
             config_dir: settings.config_dir,
+            hooks: settings.hooks,
         })
     }
 

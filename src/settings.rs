@@ -8,6 +8,7 @@ use etcetera::BaseStrategy;
 use precedent_core::BankName;
 use serde::Deserialize;
 
+use crate::hook_settings::HookTables;
 use crate::model_settings::ModelSettings;
 
 /// The flags that every command takes.
@@ -35,6 +36,7 @@ struct ConfigFile {
     author: Option<String>,
     model_dir: Option<PathBuf>,
     llm: ModelSettings,
+    hooks: HookTables,
 }
 
 pub struct Settings {
@@ -46,6 +48,7 @@ pub struct Settings {
     pub model_dir: Option<PathBuf>,
     pub model_hub: Option<String>,
     pub llm: ModelSettings,
+    pub hooks: HookTables,
     pub config_dir: PathBuf,
     pub cache_dir: PathBuf,
 }
@@ -69,6 +72,7 @@ impl Settings {
             model_dir: variable("PRECEDENT_MODEL_DIR").map(PathBuf::from).or(file.model_dir),
             model_hub: variable("HF_ENDPOINT"),
             llm: file.llm.under_variables("PRECEDENT_LLM")?,
+            hooks: file.hooks,
             cache_dir: home.cache_dir().join("precedent"),
             config_dir,
         })

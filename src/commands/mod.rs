@@ -4,6 +4,7 @@ mod act;
 mod advise;
 mod correct;
 mod demo;
+mod guard;
 mod history;
 mod import;
 mod reading;
@@ -31,6 +32,8 @@ pub enum Command {
     Ask(advise::Ask),
     /// Give the verdict on one action: exit 0 for use or unknown, 3 for inspect, 4 for avoid
     Check(advise::Check),
+    /// Check a command against the open incidents, for an agent's hook or a shell: exit 2 blocks
+    Guard(guard::Guard),
     /// Rank past incidents by likeness to a text
     Search(advise::Search),
     /// Start an incident, and show its id and brief
@@ -86,6 +89,7 @@ impl Command {
     pub fn run(self, flags: Flags) -> Result<ExitCode> {
         match self {
             Self::Check(command) => return command.run(&Context::open(flags)?),
+            Self::Guard(command) => return Ok(command.run(flags)),
             Self::Import(command) => return command.run(&Context::open(flags)?),
             Self::Respond(command) => return command.run(&Context::open(flags)?),
             Self::Run(command) => return command.run(&Context::open(flags)?),

@@ -5,6 +5,7 @@ use std::net::TcpListener;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
+use precedent_server::hooks::{Address, Hooks};
 use precedent_server::{MAKE_A_TOKEN, Settings};
 use tracing_subscriber::EnvFilter;
 
@@ -16,6 +17,10 @@ pub struct Serve {
     /// The address and port. Any address but loopback needs tokens
     #[arg(long, value_name = "ADDR", env = "PRECEDENT_LISTEN", default_value = "127.0.0.1:7411")]
     listen: String,
+
+    /// Where people open this server, for the link in each outgoing brief
+    #[arg(long, value_name = "URL", env = "PRECEDENT_PUBLIC_URL")]
+    public_url: Option<Address>,
 }
 
 impl Serve {
@@ -29,7 +34,10 @@ impl Serve {
             bank: context.bank.clone(),
             local_author: context.author.name.clone(),
             on_loopback: address.ip().is_loopback(),
-            has_hook_secret: false,
+            hooks: Hooks {
+                banks: context.hooks.resolve(&context.bank)?,
+                public_url: self.public_url,
+            },
         };
         announce(&format!("Listening on http://{address}"));
         if settings.always_needs_token() && !context.agent.has_tokens()? {

@@ -15,6 +15,9 @@ use crate::sandbox::Sandbox;
 
 const PUBLIC: &[&str] = &["/health", "/openapi.json", "/assets/{name}", "/sign-in", "/sign-out"];
 
+/// Only a signature opens them, and no token does.
+const SIGNED: &[&str] = &["/hooks/slack/commands", "/hooks/slack/actions"];
+
 /// They concern no one bank.
 const BANKLESS: &[&str] = &["/metrics", "/api/v1/banks"];
 
@@ -65,6 +68,7 @@ fn every_route_refuses_a_missing_or_wrongly_scoped_token() {
             let route = format!("{method} {path}");
             match status(Some(&admin)) {
                 405 => continue,
+                401 if SIGNED.contains(&path) && status(None) == 401 => continue,
                 status => assert!(![401, 403].contains(&status), "{route} refuses an admin"),
             }
             let only_reads = method == "GET"

@@ -1,10 +1,13 @@
 //! Drives the real binary, on a real database, with the real embedding model.
 
 mod access;
+mod alert_hooks;
+mod alertmanager;
 mod api;
 mod browser;
 mod correcting;
 mod every_route;
+mod guarding;
 mod importing;
 mod matching;
 mod model_advice;
@@ -12,6 +15,7 @@ mod model_client;
 mod model_reading;
 mod on_call;
 mod pages;
+mod paging;
 mod playbooks;
 mod redis_example;
 mod replaying;
@@ -21,6 +25,7 @@ mod sandbox;
 mod scripted_model;
 mod server;
 mod simulating;
+mod slack;
 mod starting;
 mod webdriver;
 mod writing_up;

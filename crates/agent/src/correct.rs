@@ -103,6 +103,7 @@ impl Agent {
         self.memory.store().write(|db| -> Result<()> {
             let key = incidents::key_of(db, &bank, id)?.ok_or_else(missing)?;
             incidents::delete(db, &bank, key)?;
+            crate::alerts::drop_jobs(db, &bank, id)?;
             log::blank(db, &bank, id)?;
             Ok(log::append(db, &bank, self.log_line(author, "forget", Some(id), ""))?)
         })?;

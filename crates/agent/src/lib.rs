@@ -4,12 +4,14 @@
 
 pub mod act;
 pub mod advise;
+pub mod alerts;
 mod author;
 pub mod browse;
 pub mod built_in;
 pub mod correct;
 mod error;
 pub mod files;
+pub mod guard;
 pub mod history;
 pub mod import;
 pub mod insights;

@@ -60,6 +60,24 @@ impl Agent {
         })
     }
 
+    /// Records an outcome unless it is already the confirmed last word on that action. Everybody
+    /// who sees a fix work may say so, and it still worked only once.
+    pub fn record_once(
+        &self,
+        bank: &BankName,
+        author: &Author,
+        id: &str,
+        action: &str,
+        outcome: Outcome,
+    ) -> Result<()> {
+        let attempts = self.incident(bank, id)?.attempts;
+        let last_word = attempts.iter().rfind(|attempt| attempt.action == action);
+        if !last_word.is_some_and(|last| last.outcome == outcome && last.is_confirmed()) {
+            self.record(bank, author, id, action, outcome)?;
+        }
+        Ok(())
+    }
+
     pub fn resolve(
         &self,
         bank: &BankName,

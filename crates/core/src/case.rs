@@ -82,6 +82,12 @@ impl<'a> Case<'a> {
         self.judge_proposed(action, &forms, &self.on_record())
     }
 
+    /// Judges what a shell is about to run, both as a script and as [`Self::check`] reads it.
+    pub fn check_script(&self, script: &str) -> Finding {
+        let forms = [self.vocabulary.parse(script), self.vocabulary.parse_script(script).action];
+        self.judge_proposed(script, &forms, &self.on_record())
+    }
+
     /// Puts the most promising action first. Those with no evidence keep their order.
     pub fn rank<T>(&self, actions: &mut [T], finding: impl Fn(&T) -> &Cleared) {
         let prospects = Prospects::new(self.recollection, self.incident);

@@ -48,6 +48,9 @@ pub struct Incident {
     /// The path or URL that it was read from.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    /// The alert that opened it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub from_alert: Option<AlertOrigin>,
     /// Another organisation's experience.
     pub borrowed: bool,
     /// The whole document that it was read from, as Markdown or plain text.
@@ -93,6 +96,15 @@ impl Incident {
     pub fn complaint(&self) -> &str {
         self.symptoms.as_deref().or(self.title.as_deref()).unwrap_or_default()
     }
+}
+
+/// How later alerts find the incident that an earlier one opened, whatever is edited in it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct AlertOrigin {
+    /// A digest that every alert of one name, service and place shares.
+    pub identity: String,
+    #[schema(value_type = String, format = DateTime)]
+    pub started_at: Timestamp,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

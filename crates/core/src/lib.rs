@@ -25,7 +25,7 @@ pub use bank::BankName;
 pub use brief::{Brief, Confidence};
 pub use case::{Case, Precedent, Recollection};
 pub use gate::{Cleared, Finding, Override, Verdict};
-pub use incident::{Environment, Field, Incident, Status};
+pub use incident::{AlertOrigin, Environment, Field, Incident, Status};
 pub use situation::Situation;
 
 /// The largest document or query that is accepted, in bytes.

@@ -1,5 +1,6 @@
 //! Reads documents, exports, alerts and logs into Precedent's records.
 
+pub mod alert;
 mod convert;
 pub mod date;
 pub mod document;

@@ -47,6 +47,10 @@ struct Revision {
 
 type Vectors = HashMap<String, Vector>;
 
+/// Embedding that was done before a write began. What it lacks is embedded during the write.
+#[derive(Default)]
+pub struct Prepared(Vectors);
+
 impl Memory {
     /// Stores incidents from outside, in one transaction, never doubling one that is known.
     pub fn absorb(
@@ -99,6 +103,22 @@ impl Memory {
             log::append(db, bank, line)?;
             Ok(Some(revision.after))
         })
+    }
+
+    /// Embeds a sanitized incident that [`Self::add`] is about to be given.
+    pub fn prepare(&self, bank: &Bank, incident: &Incident) -> Result<Prepared> {
+        self.embed_ahead(bank, &[Revision { before: None, after: incident.clone() }]).map(Prepared)
+    }
+
+    /// Absorbs a sanitized incident as one part of the caller's transaction.
+    pub fn add(
+        &self,
+        db: &dyn Connection,
+        bank: &Bank,
+        incident: &Incident,
+        Prepared(vectors): &Prepared,
+    ) -> Result<Absorbed> {
+        self.absorb_one(db, bank, incident, vectors)
     }
 
     fn absorb_one(

@@ -20,7 +20,7 @@ use precedent_core::BankName;
 
 pub use embed::Embedder;
 pub use error::{Error, Result};
-pub use incidents::Absorbed;
+pub use incidents::{Absorbed, Prepared};
 pub use precedents::Among;
 pub use store::{Bank, Store};
 

@@ -10,6 +10,7 @@ use precedent_core::BankName;
 use tokio::sync::{Mutex, Semaphore};
 
 use crate::error::{Error, Result};
+use crate::hooks::Hooks;
 use crate::metrics::Metrics;
 
 /// Far more than there are cores, since a use case may be waiting for a database or a model.
@@ -28,13 +29,13 @@ pub struct Settings {
     /// The author of writes that need no token.
     pub local_author: String,
     pub on_loopback: bool,
-    /// Somebody outside is meant to reach this server, so loopback is no longer private.
-    pub has_hook_secret: bool,
+    pub hooks: Hooks,
 }
 
 impl Settings {
+    /// With a hook's secret set, somebody outside is meant to get here: loopback is not private.
     pub fn always_needs_token(&self) -> bool {
-        !self.on_loopback || self.has_hook_secret
+        !self.on_loopback || self.hooks.has_secret()
     }
 }
 

@@ -8,6 +8,7 @@ mod api;
 mod app;
 mod error;
 mod extract;
+pub mod hooks;
 mod metrics;
 mod observe;
 mod pages;
@@ -40,6 +41,7 @@ pub fn serve(
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
     let _importing = Workers::start(&agent, vec![Box::new(Importer)]);
+    let _paging = hooks::start_workers(&agent, &settings.hooks);
     let app = App::new(agent, settings);
     let runtime = Runtime::new()?;
     let served = runtime.block_on(serve_until_stopped(listener, &app));

@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 use crate::app::App;
 use crate::error::Error;
 use crate::extract::{Json, MAX_BODY_BYTES};
-use crate::{access, api, metrics, observe, pages};
+use crate::{access, api, hooks, metrics, observe, pages};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -32,7 +32,7 @@ fn guarded() -> OpenApiRouter<App> {
 
 /// Routes that hold nothing private, or that check a signature of their own.
 fn unguarded() -> OpenApiRouter<App> {
-    OpenApiRouter::new().routes(routes!(health))
+    OpenApiRouter::new().routes(routes!(health)).merge(hooks::routes())
 }
 
 pub fn router(app: &App) -> Router {

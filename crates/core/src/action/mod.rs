@@ -8,6 +8,7 @@ mod amount;
 mod command;
 mod likeness;
 mod prose;
+mod script;
 mod step;
 mod target;
 mod vocabulary;
@@ -17,6 +18,7 @@ mod word;
 mod tests;
 
 use likeness::Backdrop;
+pub use script::Script;
 use step::Step;
 pub use vocabulary::{Vocabulary, VocabularyError};
 

@@ -33,6 +33,7 @@ impl Incident {
         }
         merged.source = incoming.source.clone().or(merged.source);
         merged.text = incoming.text.clone().or(merged.text);
+        merged.from_alert = merged.from_alert.or_else(|| incoming.from_alert.clone());
         merged.borrowed = incoming.borrowed;
         merged.edited.extend(&incoming.edited);
         add_missing(&mut merged.dismissed, &incoming.dismissed);

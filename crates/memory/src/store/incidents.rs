@@ -157,7 +157,12 @@ pub fn put(db: &dyn Connection, bank: &Bank, incident: &Incident, indexed: &str)
             incident.text.as_deref(),
         ],
     )?;
-    key.ok_or_else(|| Error::Corrupt(format!("the incident {} got no key", incident.id)))
+    let key =
+        key.ok_or_else(|| Error::Corrupt(format!("the incident {} got no key", incident.id)))?;
+    if let Some(origin) = &incident.from_alert {
+        super::alerts::remember_origin(db, bank, key, origin)?;
+    }
+    Ok(key)
 }
 
 /// Its identities stay behind, so that no import brings it back.

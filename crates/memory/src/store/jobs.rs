@@ -128,6 +128,12 @@ pub fn cancel(db: &dyn Connection, job: &Job, now: Timestamp) -> Result<bool> {
     Ok(db.execute(sql, values![job.key, now])? > 0)
 }
 
+/// Drops a job in any state. Its name is free again.
+pub fn remove(db: &dyn Connection, bank: &Bank, kind: &str, name: &str) -> Result<()> {
+    let sql = "DELETE FROM jobs WHERE bank = ?1 AND kind = ?2 AND name = ?3";
+    db.execute(sql, values![bank.key, kind, name]).map(drop)
+}
+
 /// Drops the jobs that ended before `cutoff`. Their names are free again.
 pub fn prune(db: &dyn Connection, kind: &str, cutoff: Timestamp) -> Result<usize> {
     let sql = "DELETE FROM jobs WHERE kind = ?1 AND due_at IS NULL AND updated_at < ?2";

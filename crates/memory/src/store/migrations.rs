@@ -7,6 +7,7 @@ use crate::{Error, Result};
 const VERSIONS: &[&[&str]] = &[&[
     include_str!("schema/banks.sql"),
     include_str!("schema/incidents.sql"),
+    include_str!("schema/alerts.sql"),
     include_str!("schema/jobs.sql"),
     include_str!("schema/log.sql"),
     include_str!("schema/tokens.sql"),

@@ -1,5 +1,6 @@
 //! Persistence. Each table's SQL is written once, over the narrow [`Backend`] of a database.
 
+pub mod alerts;
 mod backend;
 pub mod banks;
 pub mod identities;

@@ -105,7 +105,7 @@ impl<S: Sync> FromRequestParts<S> for Caller {
     }
 }
 
-pub(super) fn bound_to_a_customer() -> Error {
+pub fn bound_to_a_customer() -> Error {
     Error::forbidden("this token opens only one customer's conversations")
 }
 

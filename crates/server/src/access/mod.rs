@@ -13,7 +13,7 @@ use precedent_core::BankName;
 use precedent_core::token::Scope;
 use serde::Deserialize;
 
-pub use caller::{COOKIE, Caller, MAKE_A_TOKEN, identify};
+pub use caller::{COOKIE, Caller, MAKE_A_TOKEN, bound_to_a_customer, identify};
 pub use site::refuse_other_sites;
 
 use crate::app::App;
@@ -81,7 +81,7 @@ impl<N: Need> FromRequestParts<App> for Access<N> {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let CustomerAccess { access, customer } =
             CustomerAccess::from_request_parts(parts, app).await?;
-        if customer.is_some() { Err(caller::bound_to_a_customer()) } else { Ok(access) }
+        if customer.is_some() { Err(bound_to_a_customer()) } else { Ok(access) }
     }
 }
 
@@ -98,7 +98,7 @@ impl<N: Need> FromRequestParts<App> for CustomerAccess<N> {
     }
 }
 
-async fn named_bank(parts: &mut Parts) -> Result<Option<BankName>> {
+pub async fn named_bank(parts: &mut Parts) -> Result<Option<BankName>> {
     #[derive(Deserialize)]
     struct Named {
         bank: Option<BankName>,

@@ -35,6 +35,13 @@ pub fn read(vocabulary: &Vocabulary, text: &str) -> Option<Reading> {
     Some(reader.reading)
 }
 
+/// What a text does when a shell runs it as it stands.
+pub fn read_script(vocabulary: &Vocabulary, script: &str) -> Reading {
+    let mut reader = Reader { vocabulary, reading: Reading { steps: Vec::new(), read_only: true } };
+    reader.script(script, &Surroundings::default());
+    reader.reading
+}
+
 /// What the commands around a command say about it.
 #[derive(Debug, Default, Clone)]
 struct Surroundings {
