@@ -10,7 +10,7 @@ const SAME_SERVICE: f32 = 1.0;
 const SAME_SEVERITY: f32 = 0.25;
 const BORROWED: f32 = -0.5;
 /// What the newest incident has over a very old one.
-const RECENCY: f32 = 0.5;
+const RECENCY: f32 = 0.8;
 const RECENCY_HALF_LIFE_DAYS: f32 = 730.0;
 
 const BORROWED_LABEL: &str = "borrowed";

@@ -19,7 +19,7 @@ const LEAD: f32 = 0.02;
 const MEDIUM: f32 = Precedent::FAIR;
 const HIGH: f32 = 0.55;
 /// Having no rival is not enough for high confidence: a bank may hold a single incident.
-const HIGH_STRENGTH: f32 = 1.5;
+const HIGH_STRENGTH: f32 = 2.0;
 
 /// The cosine from which symptoms are today's in other words, and count whatever their rivals.
 const SAME_SYMPTOMS: f32 = 0.75;
@@ -111,5 +111,5 @@ fn is_recurrence((stronger, ours): &Compared, (weaker, theirs): &Compared) -> bo
 
 /// The less a bank holds, the likelier it is that today's failure is not in it.
 fn odds_of_novelty(bank_size: usize) -> f32 {
-    1.0 + 40.0 / (bank_size as f32 + 10.0)
+    1.0 + 15.0 * (-(bank_size as f32) / 15.0).exp2()
 }

@@ -24,6 +24,8 @@ use crate::terms::Terms;
 use crate::{Bank, Memory, Result};
 
 const FIRST_DEPTH: usize = 64;
+/// How many times a word counts in the first line of a report.
+const HEADLINE_WEIGHT: usize = 3;
 
 /// Which incidents can be recalled.
 #[derive(Debug, Clone, Copy)]
@@ -72,11 +74,9 @@ impl Memory {
     }
 
     fn query(&self, bank: &Bank, today: &Situation) -> Result<Query> {
-        // A document often names its service only in its text.
-        let service = today.service.as_deref().unwrap_or_default();
         Ok(Query {
             vector: self.embedder_for(bank)?.embed(&for_embedding(&today.symptoms))?,
-            terms: Terms::of_incident(&format!("{} {service}", today.symptoms)),
+            terms: keywords(today),
             circumstances: Circumstances::of(today),
         })
     }
@@ -125,4 +125,15 @@ impl Memory {
         };
         Ok(chosen.into_iter().filter_map(precedent).collect())
     }
+}
+
+/// The service is among them, since a document often names it only in its text.
+fn keywords(today: &Situation) -> Terms {
+    let mut parts = vec![today.symptoms.as_str(), today.service.as_deref().unwrap_or_default()];
+    if let Some((headline, details)) = today.symptoms.trim().split_once('\n')
+        && details.len() > headline.len()
+    {
+        parts.extend([headline; HEADLINE_WEIGHT - 1]);
+    }
+    Terms::of_incident(&parts.join("\n"))
 }

@@ -7,7 +7,7 @@
 use jiff::Timestamp;
 
 use super::circumstances::Circumstances;
-use crate::entry::{Entry, Passage};
+use crate::entry::Entry;
 use crate::passage::Role;
 use crate::search::Statistics;
 use crate::terms::{Term, Terms};
@@ -17,7 +17,7 @@ const NEAREST_PASSAGE_WEIGHT: f32 = 4.7;
 const SYMPTOMS_WEIGHT: f32 = 2.5;
 const WHOLE_INCIDENT_WEIGHT: f32 = 5.0;
 const KEYWORDS_WEIGHT: f32 = 8.0;
-const BASELINE: f32 = -9.5;
+const BASELINE: f32 = -9.1;
 
 /// A small bank says little about which words are rare, and look-alikes make their own words seem
 /// common. So rarity is judged as if the bank also held this many incidents on other subjects.
@@ -84,22 +84,27 @@ impl<'a> Comparison<'a> {
     /// more of them for the same result.
     fn keywords(&self, entry: &Entry) -> f32 {
         let possible: f32 = self.clues.iter().map(|(_, worth)| worth).sum();
-        let found = f32::midpoint(self.found_overall(entry), self.found_together(entry));
-        (found / (10.0 + possible / 3.0)).ln_1p()
+        (self.found(entry) / (10.0 + possible / 3.0)).ln_1p()
     }
 
-    fn found_overall(&self, entry: &Entry) -> f32 {
+    /// Midway between what the whole entry has and what its best passage has. That passage counts
+    /// in full, however long the document around it is.
+    fn found(&self, entry: &Entry) -> f32 {
+        let mut counts = vec![0; self.clues.len()];
+        let mut together: f32 = 0.0;
+        for passage in &entry.passages {
+            let mut here = 0.0;
+            for ((term, worth), total) in self.clues.iter().zip(&mut counts) {
+                if let count @ 1.. = passage.terms.count(*term) {
+                    *total += u32::from(count);
+                    here += worth;
+                }
+            }
+            together = together.max(here);
+        }
         let length = entry.length();
-        let prominence = |term| self.statistics.prominence(entry.count(term), length);
-        self.clues.iter().map(|(term, worth)| worth * prominence(*term)).sum()
-    }
-
-    /// In the best single passage, which counts in full however long the document around it is.
-    fn found_together(&self, entry: &Entry) -> f32 {
-        let found_in = |passage: &Passage| {
-            let present = self.clues.iter().filter(|(term, _)| passage.terms.count(*term) > 0);
-            present.map(|(_, worth)| worth).sum()
-        };
-        entry.passages.iter().map(found_in).fold(0.0, f32::max)
+        let overall = (self.clues.iter().zip(counts))
+            .map(|((_, worth), count)| worth * self.statistics.prominence(count, length));
+        together.midpoint(overall.sum())
     }
 }

@@ -175,6 +175,7 @@ fn cause<N>(access: &Access<N>, cause: &Cause) -> Markup {
         }
         (chart::bar(&[("info", f64::from(cause.share))], 1.0))
         p.small.clamped { (cause.text) }
+        @if let Some(hint) = &cause.tell_apart { p.small.muted { (hint) } }
         p.facts { @for cited in &cause.evidence { (parts::incident_link(access, &cited.incident)) } }
     }
 }
