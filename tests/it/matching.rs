@@ -100,6 +100,15 @@ fn service_and_severity_order_equal_matches_and_exclude_none() {
 }
 
 #[test]
+fn a_borrowed_match_is_never_sure_and_does_not_crowd_out_the_teams_own() {
+    let own = incident("own", "The disk filled up and nobody could upload files");
+    let borrowed = with(incident("theirs", FULL_DISK), "borrowed", true);
+    let brief = Sandbox::with(&[own, borrowed]).json(&["ask", FULL_DISK]);
+    assert_eq!(each(&brief["precedents"], "id"), ["theirs", "own"]);
+    assert_eq!(brief["confidence"], "medium");
+}
+
+#[test]
 fn rival_causes_are_shown_with_what_tells_them_apart() {
     let caused = |category, cause| {
         with(with(incident(category, FULL_DISK), "category", category), "root_cause", cause)

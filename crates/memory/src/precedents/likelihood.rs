@@ -30,6 +30,9 @@ const LOOK_ALIKE_SPREAD: f32 = 3.0;
 /// Weaker failures than these change no likelihood, and grouping them would take quadratic time.
 const MAX_RIVALS: usize = 32;
 
+const MAX_ANALOGIES: usize = 3;
+const ODDS_AGAINST_ANALOGY: f32 = 2.0;
+
 pub(super) struct Candidate {
     pub entry: Arc<Entry>,
     pub resemblance: Resemblance,
@@ -44,6 +47,11 @@ pub(super) enum Standing {
 }
 
 impl Candidate {
+    fn new(((entry, resemblance), likelihood): (Compared, f32)) -> Self {
+        let least = if resemblance.symptom_closeness >= SAME_SYMPTOMS { MEDIUM } else { 0.0 };
+        Self { entry, resemblance, likelihood: likelihood.max(least) }
+    }
+
     pub fn standing(&self) -> Standing {
         match self.likelihood {
             MATCH.. => Standing::Match,
@@ -55,8 +63,9 @@ impl Candidate {
 
     /// That of a brief in which this comes first.
     pub fn confidence(&self) -> Confidence {
+        let can_be_sure = self.resemblance.strength >= HIGH_STRENGTH && !is_borrowed(&self.entry);
         match self.likelihood {
-            HIGH.. if self.resemblance.strength >= HIGH_STRENGTH => Confidence::High,
+            HIGH.. if can_be_sure => Confidence::High,
             MEDIUM.. => Confidence::Medium,
             MATCH.. => Confidence::Low,
             _ => Confidence::None,
@@ -71,21 +80,31 @@ pub(super) fn compete(mut compared: Vec<Compared>, bank_size: usize) -> Vec<Cand
     compared.sort_by(|(a, ours), (b, theirs)| {
         theirs.strength.total_cmp(&ours.strength).then(b.key.cmp(&a.key))
     });
-    let (odds, all_rivals) = odds_by_failure(&compared);
+    let (borrowed, own): (Vec<_>, Vec<_>) =
+        compared.into_iter().partition(|(entry, _)| is_borrowed(entry));
+    let (odds, all_rivals) = odds_by_failure(&own);
     let total = all_rivals + odds_of_novelty(bank_size);
+
     let best = odds.first().copied().unwrap_or_default();
-    let candidate = |((entry, resemblance), odds): (Compared, f32)| {
-        let least = if resemblance.symptom_closeness >= SAME_SYMPTOMS {
-            MEDIUM
-        } else if odds >= best.max(1.0) {
-            // A crowd of fair matches is a reason for doubt, not for "no precedent".
-            MATCH
-        } else {
-            0.0
-        };
-        Candidate { entry, resemblance, likelihood: (odds / total).max(least) }
-    };
-    compared.into_iter().zip(odds).map(candidate).collect()
+    let of_own = odds.into_iter().map(|odds| {
+        // A crowd of fair matches is a reason for doubt, not for "no precedent".
+        let least = if odds >= best.max(1.0) { MATCH } else { 0.0 };
+        least.max(odds / total)
+    });
+    let of_borrowed: Vec<_> = as_analogies(&borrowed, total).collect();
+    let all = own.into_iter().zip(of_own).chain(borrowed.into_iter().zip(of_borrowed));
+    let mut candidates: Vec<_> = all.map(Candidate::new).collect();
+    candidates.sort_by(|a, b| b.resemblance.strength.total_cmp(&a.resemblance.strength));
+    candidates
+}
+
+/// Other organisations' outages are analogies, and several can hold at once. So the best few must
+/// each stand up to the team's own history, and they crowd out neither it nor each other.
+fn as_analogies(strongest_first: &[Compared], own_odds: f32) -> impl Iterator<Item = f32> {
+    strongest_first.iter().enumerate().map(move |(place, (_, resemblance))| {
+        let odds = resemblance.strength.exp();
+        if place < MAX_ANALOGIES { odds / (odds + own_odds + ODDS_AGAINST_ANALOGY) } else { 0.0 }
+    })
 }
 
 /// For each candidate, the odds of its strongest look-alike; and their sum, each failure once.
