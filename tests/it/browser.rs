@@ -22,7 +22,7 @@ fn analyse_record_a_failure_see_it_become_do_not_and_resolve() {
     browser.click("//button[.='Analyse']");
     browser.wait_for("//section[h2='DO NOT']//h3[.='Restarted the Kafka brokers']");
 
-    browser.click("//button[.='Open an incident']");
+    browser.click("//button[.='Open incident']");
     browser.type_into("cause", "A stuck partition");
     browser.evaluate("window.wasNotReloaded = true");
     browser.click(&format!("//section[h2='What worked']/{FIX}//button[.='Failed']"));

@@ -12,6 +12,8 @@ use crate::{Agent, Author, Result};
 
 /// Enough to keep every core embedding, and few enough that other writers barely wait.
 const BATCH: usize = 64;
+/// A document has many passages, so with as many of them progress would seem to stand still.
+const DOCUMENT_BATCH: usize = 8;
 
 #[derive(Debug, Default, Serialize, Deserialize, ToSchema)]
 pub struct ImportReport {
@@ -49,7 +51,8 @@ impl Agent {
         };
         // Drafts come last, since the incidents that they retell may be in this very haul.
         let (drafts, incidents): (Vec<_>, Vec<_>) = incidents.into_iter().partition(may_be_a_draft);
-        for batch in incidents.chunks(BATCH) {
+        let has_documents = incidents.iter().any(|incident| incident.text.is_some());
+        for batch in incidents.chunks(if has_documents { DOCUMENT_BATCH } else { BATCH }) {
             self.memory.absorb(&bank, batch, describe)?.iter().for_each(|one| report.count(one));
             progress(report.done());
         }

@@ -5,9 +5,13 @@
 //   a[data-fill]          is replaced by the element with its id on the page that it links to
 //   [data-copy="ID"]      copies that element's text
 
+/** How long after the last touch or key a refresh may move things. */
+const QUIET_MS = 3000;
+
 /** Counts the forms that were sent, so that a slow refresh cannot undo a newer change. */
 let sent = 0;
 let timer = 0;
+let lastTouched = 0;
 /** The page's content as the server last gave it. */
 let served = content(document).innerHTML;
 
@@ -104,9 +108,14 @@ async function send(form, button) {
 
 /** @returns {boolean} Whether changing the page now would get in somebody's way. */
 function isInUse() {
-  const busy = "main :is(input, textarea, select):focus, [aria-busy], form:hover";
-  const isSelecting = document.getSelection()?.isCollapsed === false;
-  return isSelecting || drafts().length > 0 || document.querySelector(busy) !== null;
+  const choices = [...document.querySelectorAll("select")].flatMap((list) => [...list.options]);
+  return (
+    Date.now() - lastTouched < QUIET_MS ||
+    document.getSelection()?.isCollapsed === false ||
+    document.querySelector("[aria-busy], select:focus") !== null ||
+    drafts().some((field) => !field.id) ||
+    choices.some((option) => option.index > 0 && option.selected !== option.defaultSelected)
+  );
 }
 
 async function refresh() {
@@ -166,5 +175,9 @@ document.addEventListener("keydown", (event) => {
   const isShortcut = event.key === "Enter" && (event.ctrlKey || event.metaKey);
   if (isShortcut && event.target instanceof HTMLTextAreaElement) event.target.form?.requestSubmit();
 });
+
+for (const kind of ["keydown", "pointerdown", "pointermove"]) {
+  document.addEventListener(kind, () => (lastTouched = Date.now()));
+}
 
 enhance();

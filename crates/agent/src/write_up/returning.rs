@@ -86,8 +86,10 @@ fn origin(
     let Some(id) = named_id(text) else { return Ok(None) };
     // Teams reuse ids, and a document that was imported before is its own revision.
     let is_retold = |stored: &Incident| {
+        let told = letters(text);
+        let mut recorded = stored.attempts.iter().filter(|attempt| attempt.author.is_some());
         stored.text.is_none()
-            && stored.attempts.iter().any(|attempt| attempt.author.is_some())
+            && recorded.any(|attempt| told.contains(&letters(&attempt.action)))
             && began_together(document, stored)
     };
     let named = incidents::by_id(db, bank, id)?.map(|stored| stored.incident);

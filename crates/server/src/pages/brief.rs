@@ -78,7 +78,7 @@ fn heading(access: &Access<Read>, trouble: &Trouble, confidence: Confidence) -> 
             }
             div.row {
                 @if access.may(Scope::Write) {
-                    button.primary formaction=(access.link("/incidents")) { "Open an incident" }
+                    button.primary formaction=(access.link("/incidents")) { "Open incident" }
                 }
                 button.switch #compare name="compare" value=(!trouble.compare) role="switch"
                     aria-checked=(trouble.compare) { "Without memory" }

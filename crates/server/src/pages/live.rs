@@ -1,6 +1,6 @@
 //! The page of an open incident: the advice, and one click to say how each try went.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use maud::{Markup, html};
 use precedent_agent::Agent;
 use precedent_agent::advise::Subject;
@@ -14,6 +14,11 @@ use crate::access::{Access, Read};
 
 /// How often the script looks for what colleagues have recorded.
 const REFRESH_SECONDS: u32 = 10;
+
+/// A refresh takes the answer to "is this safe?" away, so that gets time to be read.
+const READING_SECONDS: u32 = 120;
+
+const UNDO_OFFERED: SignedDuration = SignedDuration::from_secs(30);
 
 const EXPIRIES: [(&str, &str); 4] =
     [("2h", "2 hours"), ("30m", "30 minutes"), ("8h", "8 hours"), ("1d", "1 day")];
@@ -46,9 +51,9 @@ impl<'a> Live<'a> {
     pub fn content(&self) -> Markup {
         let Self { access, incident, brief, .. } = self;
         let may_write = access.may(Scope::Write);
-        let refresh = self.checked.is_none().then_some(REFRESH_SECONDS);
+        let refresh = if self.checked.is_some() { READING_SECONDS } else { REFRESH_SECONDS };
         html! {
-            (record::heading(access, incident, self.now))
+            (record::heading(access, incident, ("/record", "Details"), self.now))
             @if may_write { (self.just_recorded()) }
             nav.jumps aria-label="On this page" {
                 a href="#advice" { "Advice" }
@@ -57,7 +62,7 @@ impl<'a> Live<'a> {
                 a href="#timeline" { "Timeline" }
                 @if may_write { a href="#resolve" { "Resolve" } }
             }
-            div.columns #advice data-refresh=[refresh] {
+            div.columns #advice data-refresh=(refresh) {
                 div.stack.loose {
                     p.muted.lead { (brief.confidence.in_words()) }
                     (finding::advice(access, brief, &|finding| {
@@ -83,6 +88,7 @@ impl<'a> Live<'a> {
     fn just_recorded(&self) -> Markup {
         let mut attempts = self.incident.attempts.iter();
         let latest = attempts.find(|attempt| Some(&attempt.id) == self.recorded.as_ref());
+        let latest = latest.filter(|attempt| attempt.at > Some(self.now - UNDO_OFFERED));
         html! {
             @if let Some(attempt) = latest {
                 form.toast.info role="status" method="post" action=(self.to("/undo")) data-live {
@@ -99,7 +105,11 @@ impl<'a> Live<'a> {
             @if finding.verdict() == Verdict::Avoid {
                 details #(finding::anchor("anyway", finding)) {
                     summary { "Override or record" }
-                    div.stack { (self.set_aside(finding.action())) (report) }
+                    div.stack {
+                        (self.set_aside(finding.action()))
+                        p.small.title { "Tried it anyway? Record how it went." }
+                        (report)
+                    }
                 }
             } @else {
                 (report)
@@ -123,7 +133,7 @@ impl<'a> Live<'a> {
                 label { "Why does the warning not hold this time?" input name="reason" required; }
                 div.fields {
                     label {
-                        "For"
+                        "Set it aside for"
                         select name="expiry" {
                             @for (value, words) in EXPIRIES { option value=(value) { (words) } }
                         }

@@ -65,11 +65,12 @@ pub async fn show_errors(request: Request, next: Next) -> Response {
     if error.status == StatusCode::UNAUTHORIZED {
         return (error.status, session::page(wanted.as_deref(), None)).into_response();
     }
-    let title = error.status.canonical_reason().unwrap_or("Error");
+    let title =
+        if wanted.is_some() { "This page cannot be shown" } else { "That did not go through" };
     let content = html! {
-        h1 { "That did not go through" }
-        p.notice.bad role="alert" { (error.detail) }
-        p.muted { "Going back keeps what you typed." }
+        h1 { (title) }
+        p.notice.bad.sentence role="alert" { (error.detail) }
+        @if wanted.is_none() { p.muted { "Going back keeps what you typed." } }
         p.row {
             a.button href="/" { "Home" }
             @if error.status == StatusCode::FORBIDDEN {

@@ -19,7 +19,10 @@ pub fn marked(whole: &str, attempts: &[Attempt]) -> Markup {
     let document = words(text);
     let mut quotes: Vec<_> = attempts
         .iter()
-        .filter_map(|attempt| Some((place_of(attempt.quote.as_deref()?, &document)?, attempt)))
+        .flat_map(|attempt| {
+            let places = places_of(attempt.quote.as_deref().unwrap_or_default(), &document);
+            places.into_iter().zip(0..).map(|(place, n)| (place, (n == 0).then(|| anchor(attempt))))
+        })
         .collect();
     quotes.sort_by_key(|(place, _)| place.start);
     let mut shown = 0;
@@ -29,13 +32,23 @@ pub fn marked(whole: &str, attempts: &[Attempt]) -> Markup {
         &text[start..shown]
     };
     html! {
-        @for (place, attempt) in quotes {
+        @for (place, anchor) in quotes {
             (up_to(place.start))
-            mark #(anchor(attempt)) { (up_to(place.end)) }
+            mark id=[anchor] { (up_to(place.end)) }
         }
         (up_to(text.len()))
         @if text.len() < whole.len() { p.muted { "The rest is too long to show. The API has it." } }
     }
+}
+
+/// A quote can leave words out, so each of its pieces is looked for after the one before.
+fn places_of(quote: &str, mut rest: &[(usize, &str)]) -> Vec<Range<usize>> {
+    let find_next = |piece| {
+        let place = place_of(piece, rest)?;
+        rest = &rest[rest.partition_point(|(offset, _)| *offset < place.end)..];
+        Some(place)
+    };
+    quote.split('…').filter_map(find_next).collect()
 }
 
 /// Compares words alone, since a quote has lost the document's markup and line ends.
@@ -72,10 +85,11 @@ mod tests {
             ..Attempt::new("restart", Outcome::Failed)
         };
         let attempts =
-            [quoting("a", "We restarted it."), quoting("b", "it, twice"), quoting("c", "…")];
+            [quoting("a", "We restarted it."), quoting("b", "it … twice"), quoting("c", "…")];
         assert_eq!(
             marked("<é> We *restarted*\nit, twice.", &attempts).into_string(),
-            "&lt;é&gt; <mark id=\"quote-a\">We *restarted*\nit</mark><mark id=\"quote-b\">, twice</mark>."
+            "&lt;é&gt; <mark id=\"quote-a\">We *restarted*\nit</mark><mark id=\"quote-b\"></mark>, \
+             <mark>twice</mark>."
         );
     }
 }

@@ -22,7 +22,7 @@ pub fn page(
 ) -> precedent_agent::Result<Markup> {
     let log = agent.log(&access.bank, Some(&incident.id), LOG_LINES)?;
     let content = html! {
-        (heading(access, incident, agent.now()))
+        (heading(access, incident, ("", "Advice"), agent.now()))
         div.halves {
             div.stack.loose {
                 section.stack {
@@ -43,7 +43,13 @@ pub fn page(
     Ok(layout::page(access, "/history", &incident.headline(), &content))
 }
 
-pub fn heading<N>(access: &Access<N>, incident: &Incident, now: Timestamp) -> Markup {
+/// An open incident has two pages. `other_view` is the path and name of the one that this is not.
+pub fn heading<N>(
+    access: &Access<N>,
+    incident: &Incident,
+    other_view: (&'static str, &str),
+    now: Timestamp,
+) -> Markup {
     let to = |below| access.incident_link(&incident.id, below);
     html! {
         header.stack.tight {
@@ -55,8 +61,7 @@ pub fn heading<N>(access: &Access<N>, incident: &Incident, now: Timestamp) -> Ma
                 }
                 nav.row.links aria-label="This incident" {
                     @if incident.status == Status::Open {
-                        a href=(to("")) { "Live" }
-                        a href=(to("/record")) { "Details" }
+                        a href=(to(other_view.0)) { (other_view.1) }
                     }
                     a href=(to("/handover")) { "Hand-over" }
                     a href=(to("/postmortem")) { "Postmortem" }
@@ -121,7 +126,7 @@ fn review(attempt: &Attempt, address: &str) -> Markup {
 pub fn attempt_fields(action: &str, outcome: Outcome) -> Markup {
     html! {
         div.fields {
-            label { "Action" input name="action" value=(action) required; }
+            label.wide { "Action" input name="action" value=(action) required; }
             label {
                 "Outcome"
                 select name="outcome" {

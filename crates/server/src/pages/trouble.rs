@@ -69,15 +69,18 @@ impl Trouble {
 }
 
 /// Reads pairs as people type them: "postgres=16, driver: pgx 5.5", "a=1 b=2" or "redis 7".
+/// A lone name, such as "production", is the value of `env`.
 pub fn environment(typed: &str) -> Result<Environment> {
     let pairs = typed.split([',', ';', '\n']).flat_map(|piece| {
         let words: Vec<_> = piece.split_whitespace().collect();
         if words.iter().all(|word| word.contains('=')) { words } else { vec![piece.trim()] }
     });
+    let is_one_name = pairs.clone().count() == 1;
     let read = |pair: &str| {
         let split = ['=', ':', ' '].into_iter().find_map(|between| pair.split_once(between));
         match split.map(|(key, value)| (key.trim(), value.trim())) {
             Some((key, value)) if !key.is_empty() => Ok((key.to_owned(), value.to_owned())),
+            None if is_one_name => Ok(("env".to_owned(), pair.to_owned())),
             _ => Err(Error::invalid("environment", "write it as KEY=VALUE, such as postgres=16")),
         }
     };
@@ -95,6 +98,7 @@ mod tests {
             assert_eq!(environment(typed).unwrap(), plain, "{typed}");
         }
         assert_eq!(environment("driver=pgx 5.5").unwrap()["driver"], "pgx 5.5");
-        assert_eq!(environment("production").unwrap_err().field.unwrap(), "environment");
+        assert_eq!(environment("production").unwrap()["env"], "production");
+        assert_eq!(environment("production, eu").unwrap_err().field.unwrap(), "environment");
     }
 }

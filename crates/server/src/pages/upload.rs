@@ -78,7 +78,10 @@ async fn follow(access: Access<Read>, Path(id): Path<String>) -> Result<Markup> 
             progress value=(done) max=(total.max(1)) {}
             p { (done) " of " (total) " incidents." }
         }),
-        Progress::Done { report } => finished(&access, &report),
+        Progress::Done { report } => {
+            let held = access.run(|agent| agent.readiness(&access.bank)).await?.holdings;
+            finished(&access, &report, held.unreviewed > 0)
+        }
         Progress::Failed { cause } => html! {
             h1 { "The import stopped" }
             p.notice.bad role="alert" { (cause) }
@@ -97,14 +100,16 @@ fn underway(progress: &Markup) -> Markup {
     }
 }
 
-fn finished(access: &Access<Read>, report: &ImportReport) -> Markup {
+fn finished(access: &Access<Read>, report: &ImportReport, needs_review: bool) -> Markup {
     let tone = if report.problems.is_empty() { "good" } else { "warn" };
     html! {
         h1 { "The import is done" }
         p.notice.(tone) role="status" { (report.in_words()) }
         div.row {
-            a.button.primary href=(access.link_with("/history", &[("unreviewed", "true")])) {
-                "Review what was read"
+            @if needs_review {
+                a.button.primary href=(access.link_with("/history", &[("unreviewed", "true")])) {
+                    "Review what was read"
+                }
             }
             a.button href=(access.link("/history")) { "See the history" }
         }
