@@ -81,8 +81,8 @@ impl Cue {
 
 #[cfg(test)]
 mod tests {
-    use super::super::sentence::Sentence;
     use super::*;
+    use crate::document::sentence::Sentence;
 
     #[derive(Deserialize)]
     struct Examples {

@@ -14,14 +14,16 @@ mod sections;
 mod sentence;
 mod stamp;
 
+#[cfg(test)]
+mod tests;
+
 use precedent_core::Incident;
 
-pub use facts::cause::category_of;
+pub use facts::category::category_of;
 pub use notes::{Findings, Update, read_notes, read_updates};
 
-use facts::period::Period;
 use facts::screen::{self, Signs};
-use facts::{cause, names, symptoms, versions};
+use facts::{category, cause, names, period, symptoms, versions};
 use outline::Outline;
 use page::Page;
 
@@ -46,21 +48,31 @@ pub fn read(source: &str, text: &str) -> Result<Incident, NoIncident> {
     let text = page.to_markdown();
     let outline = Outline::of(&page);
     let title = names::title(&outline, source);
-    let Period { started_at, resolved_at, calendar } = Period::of(&outline, source, &title, &text);
-    let attempts = attempts::of_outline(&outline, &calendar);
-    let signs = Signs { is_dated: started_at.is_some(), has_attempts: !attempts.is_empty() };
+    let calendar = period::calendar(&outline, source, &title, &text);
+    let started_at = period::start(&outline, &calendar);
+    let accounts = attempts::accounts_in(&outline, &calendar);
+    let attempts = attempts::told_in(&accounts);
+    let signs = Signs {
+        is_dated: started_at.is_some(),
+        has_attempts: !attempts.is_empty(),
+        is_mostly_links: page.is_mostly_links,
+    };
     screen::check(&outline, source, &title, &signs)?;
+
+    let ended_at =
+        period::stated_end(&outline, &calendar).or_else(|| attempts::recovered_at(&accounts));
     let root_cause = cause::of(&outline);
+    let category = category::of(&outline, &title, root_cause.as_deref());
     Ok(Incident {
         id: names::id(&outline, source),
         started_at,
-        resolved_at,
+        resolved_at: ended_at.filter(|&end| started_at.is_some_and(|start| start < end)),
         service: names::service(&outline),
         severity: names::severity(&outline, &title),
         title: Some(title),
         symptoms: symptoms::of(&outline),
         environment: versions::of(&outline),
-        category: cause::category(&outline, root_cause.as_deref()).map(str::to_owned),
+        category: category.map(str::to_owned),
         root_cause,
         attempts,
         source: Some(source.to_owned()),

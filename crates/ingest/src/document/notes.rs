@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use precedent_core::Attempt;
 
 use super::attempts::{self, Account, Line};
-use super::facts::cause;
+use super::facts::{category, cause};
 use super::outline::{Outline, Section};
 use super::page::Page;
 use super::sections::Role;
@@ -28,7 +28,7 @@ pub struct Findings {
 
 impl Findings {
     fn new(root_cause: Option<String>, attempts: Vec<Attempt>) -> Self {
-        let category = root_cause.as_deref().and_then(cause::category_of).map(str::to_owned);
+        let category = root_cause.as_deref().and_then(category::category_of).map(str::to_owned);
         Self { root_cause, category, attempts }
     }
 }
@@ -37,7 +37,8 @@ impl Findings {
 pub fn read_notes(text: &str) -> Findings {
     let page = Page::parse(text);
     let outline = Outline::of_untitled(&page);
-    Findings::new(cause::of(&outline), attempts::of_outline(&outline, &Calendar::of(text)))
+    let accounts = attempts::accounts_in(&outline, &Calendar::of(text));
+    Findings::new(cause::of(&outline), attempts::told_in(&accounts))
 }
 
 /// Reads the updates of one incident, oldest first.
@@ -51,6 +52,6 @@ pub fn read_updates(updates: &[Update<'_>]) -> Findings {
             lines.push(Line { sentence, number: lines.len(), entry, at: update.at, is_log: true });
         }
     }
-    let root_cause = cause::among(&lines.iter().map(|line| line.sentence).collect::<Vec<_>>());
-    Findings::new(root_cause, attempts::of_accounts([Account::read(Role::Timeline, lines)]))
+    let account = Account { is_complete: false, ..Account::read(Role::Timeline, lines) };
+    Findings::new(cause::among(&outlines), attempts::told_in(&[account]))
 }

@@ -120,7 +120,7 @@ impl<'a> Builder<'a> {
             Kind::Paragraph => self.add_prose(0, &block.text),
             Kind::Item { depth } => self.add_prose(depth, &block.text),
             Kind::Row { is_header } => self.add_row(is_header, &block.text),
-            Kind::Code => {}
+            Kind::Code => self.add_code(&block.text),
         }
     }
 
@@ -172,8 +172,20 @@ impl<'a> Builder<'a> {
         }
     }
 
+    /// A timeline's entry may be no more than the command that was run.
+    fn add_code(&mut self, code: &'a str) {
+        let timeline =
+            self.outline.sections.last_mut().filter(|section| section.role == Role::Timeline);
+        if let Some(entry) = timeline.and_then(|section| section.entries.last_mut()) {
+            entry.sentences.extend(code.lines().next().map(Sentence::of_code));
+        }
+    }
+
     fn add_labelled(&mut self, depth: usize, label: &str, value: &'a str, whole: &'a str) {
         self.add_field(label, value);
+        if stamp::split(value).is_some_and(|(_, rest)| rest.is_empty()) {
+            return;
+        }
         let stays_put = matches!(self.role(), Role::FollowUp | Role::Timeline) && !value.is_empty();
         match Role::of_bare_heading(label) {
             Some(role) if !stays_put => {

@@ -7,6 +7,9 @@ const MOST_WORDS: usize = 120;
 const ABBREVIATIONS: &str = "e.g i.e eg ie approx ca cf vs a.m p.m \
                              jan feb mar apr jun jul aug sep sept oct nov dec";
 
+/// The plain spelling of any piece of code.
+pub const CODE: &str = "_code_";
+
 #[derive(Debug, Clone)]
 pub struct Sentence<'a> {
     source: &'a str,
@@ -42,6 +45,12 @@ impl<'a> Sentence<'a> {
         let mut sentence = Self::empty(text);
         spans(text).take(MOST_WORDS).for_each(|span| sentence.push(span));
         sentence
+    }
+
+    /// A line of a code block, which reads as one piece of inline code.
+    pub fn of_code(line: &'a str) -> Self {
+        let words = vec![Word { in_source: 0..line.len(), in_plain: 1 }];
+        Self { source: line, plain: format!(" {CODE} "), words }
     }
 
     pub fn len(&self) -> usize {
@@ -143,12 +152,16 @@ fn word_length(text: &str) -> Option<usize> {
         return Some(first.len_utf8());
     }
     let mut rest = after.char_indices().peekable();
+    // A range of hosts, as in `web[01-12]`, is one word.
+    let mut in_range = false;
     while let Some((index, mark)) = rest.next() {
         let next = rest.peek().map_or(' ', |&(_, next)| next);
         let joins = "-./:'’=@".contains(mark) && next.is_alphanumeric();
-        if !(mark.is_alphanumeric() || "_%".contains(mark) || joins) {
+        in_range = mark == '[' && next.is_ascii_digit() || in_range && mark != ' ';
+        if !(mark.is_alphanumeric() || "_%".contains(mark) || joins || in_range) {
             return Some(first.len_utf8() + index);
         }
+        in_range &= mark != ']';
     }
     Some(text.len())
 }
@@ -159,7 +172,7 @@ fn is_address(text: &str) -> bool {
 
 fn plain_spelling(word: &str) -> String {
     if word.len() > 1 && word.starts_with('`') {
-        return "_code_".to_owned();
+        return CODE.to_owned();
     }
     if is_address(word) {
         return "_url_".to_owned();

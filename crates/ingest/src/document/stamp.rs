@@ -16,12 +16,13 @@ const YEAR: &str = r"(?:19|20)\d\d";
 const CLOCK: &str = r"[012]?\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[ap]\.?m\b\.?)?|[01]?\d ?[ap]m\b";
 const ZONE: &str =
     r"(?:UTC|GMT)(?:[+-]\d\d?(?::\d\d)?\b)?|(?-i:[ECMP][SD]?T|[CEW]ES?T|[BIJK]ST|AE[SD]T|Z)\b";
+const LONGEST_WEEKDAY_AND_MONTH: usize = 24;
 /// A clock that jumps back by more than this has passed midnight.
 const HALF_A_DAY: SignedDuration = SignedDuration::from_hours(12);
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    let (day, open) = (day_pattern(), r"(?:[\[(~ ]|ca\. |approx\.? |around )*");
-    let clock = format!(r"{CLOCK}|[012]\d[.h][0-5]\d\b");
+    let (day, open) = (day_pattern(), r"(?:[\[(~ \x22]|ca\. |approx\.? |around )*");
+    let clock = format!(r"{CLOCK}|[012]\d[.h][0-5]\d\b|[012]\d[0-5]\d ?(?:UTC|Z)\b");
     compile(&format!(
         r"^{open}{WEEKDAY}?(?:(?<day>{day})(?:T|[\], |@-]+(?:at )?|\b))?{open}(?:(?<clock>{clock})[ap]?(?: ?- ?(?:{clock}))? ?\(?(?<zone>{ZONE})?)?"
     ))
@@ -38,6 +39,8 @@ static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
 static STATED_ZONE: LazyLock<Regex> = LazyLock::new(|| {
     compile(&format!(r"\b(?:times?|timeline|timezone|timestamps)\b[a-z :(]{{0,25}}\b({ZONE})"))
 });
+static NUMERIC_DAY: LazyLock<Regex> =
+    LazyLock::new(|| compile(&format!(r"\b[0-3]?\d[-/.][0-3]?\d[-/.]{YEAR}\b")));
 static A_YEAR: LazyLock<Regex> = LazyLock::new(|| compile(&format!(r"\b{YEAR}\b")));
 
 fn day_pattern() -> String {
@@ -72,12 +75,15 @@ impl<'a> Stamp<'a> {
 
 /// Splits a timeline's entry into the time that opens it and the rest.
 pub fn split(text: &str) -> Option<(Stamp<'_>, &str)> {
+    if !text.bytes().take(LONGEST_WEEKDAY_AND_MONTH).any(|byte| byte.is_ascii_digit()) {
+        return None;
+    }
     let found = OPENING.captures(text)?;
     let stamp = Stamp::from_captures(&found);
     let rest = &text[found.get(0)?.end()..];
     let is_number = text[..text.len() - rest.len()].ends_with(char::is_numeric)
         && rest.trim_start_matches('.').starts_with(|mark: char| mark.is_numeric() || mark == '%');
-    let rest = rest.trim_start_matches(|mark| " ]):,.|-–—".contains(mark));
+    let rest = rest.trim_start_matches(|mark| " ]):,.|-–—\"".contains(mark));
     (!is_number && stamp.day.or(stamp.clock).is_some()).then_some((stamp, rest))
 }
 
@@ -106,8 +112,7 @@ pub struct Calendar<'a> {
 
 impl<'a> Calendar<'a> {
     pub fn of(text: &'a str) -> Self {
-        let days =
-            find(text).filter_map(|stamp| stamp.day).filter(|day| day.ends_with(char::is_numeric));
+        let days = NUMERIC_DAY.find_iter(text).map(|day| day.as_str());
         Self {
             zone: STATED_ZONE.captures(text).and_then(|found| Some(found.get(1)?.as_str())),
             order: DateOrder::settle(days),
@@ -159,8 +164,12 @@ impl<'a> Calendar<'a> {
     }
 
     fn today_at(&self, clock: &str) -> Option<Timestamp> {
-        let clock =
-            if clock.contains(':') { clock.to_owned() } else { clock.replacen(['.', 'h'], ":", 1) };
+        let clock = match clock.split_at_checked(2) {
+            Some((hour, rest)) if !clock.contains([':', 'm', 'M']) => {
+                format!("{hour}:{}", rest.trim_start_matches(['.', 'h']))
+            }
+            _ => clock.to_owned(),
+        };
         date::parse(&format!("{} {clock} {}", self.today?, self.zone.unwrap_or_default()), None)
             .ok()
     }

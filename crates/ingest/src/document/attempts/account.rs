@@ -2,14 +2,14 @@
 
 use jiff::Timestamp;
 
-use super::super::cue::Cue;
-use super::super::sections::Role;
-use super::super::sentence::Sentence;
 use super::deed::Deed;
 use super::grammar::GRAMMAR;
 use super::mention::{self, Mention};
 use super::report::{self, News, Report};
 use super::target;
+use super::verbs::Kind;
+use crate::document::sections::Role;
+use crate::document::sentence::Sentence;
 
 /// One sentence of an account, with its place in it.
 #[derive(Debug, Clone, Copy)]
@@ -26,6 +26,8 @@ pub struct Line<'a> {
 #[derive(Debug)]
 pub struct Account<'a> {
     pub role: Role,
+    /// It was written after the end, so the last thing that it tells of was enough.
+    pub is_complete: bool,
     /// What was reported before anybody did anything.
     pub opening: Vec<Told<'a>>,
     pub steps: Vec<Step<'a>>,
@@ -47,13 +49,24 @@ pub struct Told<'a> {
 
 impl<'a> Account<'a> {
     pub fn read(role: Role, lines: impl IntoIterator<Item = Line<'a>>) -> Self {
-        let mut account = Self { role, opening: Vec::new(), steps: Vec::new() };
+        let mut account = Self { role, is_complete: true, opening: Vec::new(), steps: Vec::new() };
         let mut previous = None;
+        let mut planning = None;
         for line in lines {
+            if role != Role::Timeline && GRAMMAR.prevention.is_in(line.sentence.all()) {
+                planning = Some(line.entry);
+            }
+            if planning == Some(line.entry) {
+                continue;
+            }
             account.add_line(line, previous);
             previous = Some(line);
         }
         account
+    }
+
+    pub fn news(&self) -> impl Iterator<Item = &Told<'a>> {
+        self.opening.iter().chain(self.steps.iter().flat_map(|step| &step.news))
     }
 
     fn add_line(&mut self, line: Line<'a>, previous: Option<Line<'a>>) {
@@ -67,9 +80,9 @@ impl<'a> Account<'a> {
                 std::iter::from_fn(|| reports.next_if(|r| r.words.start < mention.words.start))
                     .collect();
             let is_result = mention.is_credited || is_told_result_first(line.sentence, &mention);
-            let (results, earlier): (Vec<_>, Vec<_>) = earlier
-                .into_iter()
-                .partition(|r| is_result && (r.news.is_good() || r.news.is_bad()));
+            let (results, earlier): (Vec<_>, Vec<_>) = earlier.into_iter().partition(|r| {
+                is_result && (r.news.is_good() || r.news.is_bad() && !mention.is_credited)
+            });
             self.add_news(earlier, line);
             self.add_deed(mention, line, previous);
             self.add_news(results, line);
@@ -78,8 +91,17 @@ impl<'a> Account<'a> {
     }
 
     fn add_news(&mut self, reports: impl IntoIterator<Item = Report>, line: Line<'a>) {
+        let follows_deed = self.steps.last().is_some_and(|step| {
+            let is_tried = |deed: &Deed<'_>| deed.mention.verb.acts_at_once || deed.is_tentative();
+            line.number <= step.line.number + 1 && step.deeds.iter().any(is_tried)
+        });
         let told = self.steps.last_mut().map_or(&mut self.opening, |step| &mut step.news);
-        told.extend(reports.into_iter().map(|report| Told { news: report.news, line }));
+        let news = |report: Report| match report.news {
+            News::Setback if follows_deed => News::Persists,
+            News::Setback => News::Trouble,
+            news => news,
+        };
+        told.extend(reports.into_iter().map(|report| Told { news: news(report), line }));
     }
 
     fn add_deed(&mut self, mut mention: Mention, line: Line<'a>, previous: Option<Line<'a>>) {
@@ -87,16 +109,17 @@ impl<'a> Account<'a> {
         let deed = Deed::new(mention, line);
         let is_undecided =
             |step: &Step<'_>| !step.news.iter().any(|t| t.news.is_good() || t.news.is_bad());
+        let is_bare_command = deed.mention.verb.name.is_empty() && deed.mention.command().is_some();
         match self.steps.last_mut() {
-            Some(step) if step.line.number == line.number && is_undecided(step) => {
-                step.deeds.push(deed)
-            }
+            // The entry has said in words what its command does.
+            Some(step) if is_bare_command && step.line.entry == line.entry => {}
+            Some(step) if step.line.number == line.number && is_undecided(step) => step.add(deed),
             _ => self.steps.push(Step { line, deeds: vec![deed], news: Vec::new() }),
         }
     }
 
     fn resolve_pronoun(&self, mention: &mut Mention, line: Line<'a>, previous: Option<Line<'a>>) {
-        if !is(&mention.target, &GRAMMAR.pronoun) {
+        if !GRAMMAR.pronoun.is_in(Sentence::whole(&mention.target).all()) {
             return;
         }
         let last_deed = self.steps.last().and_then(|step| step.deeds.last());
@@ -113,13 +136,29 @@ impl<'a> Account<'a> {
     }
 }
 
-fn is(text: &str, kind: &Cue) -> bool {
-    kind.is_in(Sentence::whole(text).all())
+impl<'a> Step<'a> {
+    /// "Disabled it by setting the flag" and "cordoned and drained the node" are one deed each.
+    fn add(&mut self, deed: Deed<'a>) {
+        let Some(last) = self.deeds.last_mut() else { return self.deeds.push(deed) };
+        let lead = deed.line.sentence.before_adverbs(deed.mention.verb_at);
+        let is_means = deed.line.sentence.before(lead).ends_with(" by ");
+        let lends_target = last.target().is_empty() && deed.kind() != Kind::Delivery;
+        let is_distinct =
+            !deed.is_vague() && deed.kind() != Kind::Vague && last.overlap(&deed) < 0.5;
+        if lends_target || is_means && last.kind() != Kind::Remedy {
+            *last = deed;
+        } else if is_distinct && !is_means {
+            self.deeds.push(deed);
+        }
+    }
 }
 
 /// "Service restored" has a verb of change, but is news.
 fn is_only_news(mention: &Mention, report: &Report) -> bool {
-    report.news.is_good() && report.words.contains(&mention.verb_at)
+    let is_only_verb =
+        report.words.end == mention.verb_at + 1 || report.words.start == mention.verb_at;
+    report.words.contains(&mention.verb_at)
+        && (report.news.is_good() || is_only_verb && report.news.is_bad())
 }
 
 /// "Deleted the failing pod" has a word of trouble, but is no news.

@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::super::sentence::Sentence;
 use super::account::Line;
+use super::frame::Frame;
 use super::grammar::GRAMMAR;
 use super::mention::Mention;
 use super::verbs::Kind;
+use crate::document::sentence::Sentence;
 
 /// Comparing only so many letters makes "limits" and "limiting" one word.
 const STEM_LETTERS: usize = 5;
@@ -16,7 +17,7 @@ pub struct Deed<'a> {
     pub mention: Mention,
     pub line: Line<'a>,
     /// The stems of the words that tell its target from others.
-    pub marks: BTreeSet<String>,
+    marks: BTreeSet<String>,
 }
 
 impl<'a> Deed<'a> {
@@ -38,38 +39,75 @@ impl<'a> Deed<'a> {
         self.mention.verb.kind
     }
 
+    pub fn acts_at_once(&self) -> bool {
+        self.mention.verb.acts_at_once
+    }
+
     /// It does not say what it acted on, as in "deployed the fix".
     pub fn is_vague(&self) -> bool {
         self.marks.is_empty()
     }
 
-    /// The verb and the target, or the command that was run.
-    pub fn action(&self) -> String {
-        let verb = &self.mention.verb.name;
-        let command = self.target().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
-        match command {
-            Some(command) if self.kind() == Kind::Vague && command.contains(' ') => {
-                command.replace('`', "")
-            }
-            _ => {
-                let (initial, rest) = verb.split_at(1);
-                let action = format!("{}{rest} {}", initial.to_uppercase(), self.target());
-                action.replace(['`', '"'], "").trim_end().to_owned()
-            }
-        }
+    /// Its words alone show somebody trying to mend something.
+    pub fn is_plainly_a_fix(&self) -> bool {
+        self.kind() == Kind::Remedy
+            || GRAMMAR.mending.is_in(self.line.sentence.all())
+            || GRAMMAR.responding.is_in(self.line.sentence.all())
+            || self.mention.frame.is_personal() && (self.kind() != Kind::Vague || self.line.is_log)
     }
 
-    /// From 0 to 1: how surely the two tell of one action.
+    /// "We tried …", "at first we …"
+    pub fn is_tentative(&self) -> bool {
+        let sentence = self.line.sentence;
+        GRAMMAR.tentative.is_in(sentence.before(self.mention.verb_at))
+            || GRAMMAR.hopeful.is_in(sentence.all())
+    }
+
+    /// "Deployed the fix"
+    pub fn names_a_fix(&self) -> bool {
+        GRAMMAR.fix.is_in(self.line.sentence.plain(self.mention.words.clone()))
+    }
+
+    /// A narrative tells of it as a responder's remedy, though not of what came of it.
+    pub fn is_told_as_the_fix(&self) -> bool {
+        let sentence = self.line.sentence;
+        let is_backdrop =
+            sentence.before(sentence.clause_start(self.mention.verb_at)).ends_with(" when ");
+        let is_by_person =
+            matches!(self.mention.frame, Frame::Active | Frame::Noun) && !is_backdrop;
+        self.names_a_fix()
+            || GRAMMAR.responding.is_in(self.line.sentence.all()) && self.kind() != Kind::Vague
+            || is_by_person && self.kind() == Kind::Remedy
+    }
+
+    /// The verb and the target, or the command that was run.
+    pub fn action(&self) -> String {
+        if let Some(command) = self.mention.command() {
+            return command.to_owned();
+        }
+        let action =
+            format!("{} {}", self.mention.verb.name, self.target()).replace(['`', '"'], "");
+        let mut letters = action.trim().chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    /// The share of the shorter target's words that the other has too.
+    pub fn overlap(&self, other: &Self) -> f32 {
+        let shared = self.marks.intersection(&other.marks).count();
+        shared as f32 / self.marks.len().min(other.marks.len()).max(1) as f32
+    }
+
+    /// From 0 to 1: how surely the two tell of one action. Two remedies of different families are
+    /// different actions, while a loose verb such as "change" can stand for any other.
     pub fn likeness(&self, other: &Self) -> f32 {
-        let shared = self.marks.intersection(&other.marks).count() as f32;
-        let overlap = shared / self.marks.len().min(other.marks.len()).max(1) as f32;
+        let overlap = self.overlap(other);
         let is_same_family = self.mention.verb.family == other.mention.verb.family;
         let is_loose = self.kind() != Kind::Remedy || other.kind() != Kind::Remedy;
         match (is_same_family, self.is_vague() || other.is_vague()) {
             (true, true) => 0.5,
             (true, false) => overlap,
             (false, _) if is_loose => overlap * 0.6,
-            (false, _) => 0.0,
+            (false, _) => overlap * 0.25,
         }
     }
 }

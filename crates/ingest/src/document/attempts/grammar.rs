@@ -4,8 +4,8 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::super::cue::{self, Cue};
-use super::super::sentence::Sentence;
+use crate::document::cue::{self, Cue};
+use crate::document::sentence::Sentence;
 
 pub static GRAMMAR: LazyLock<Grammar> =
     LazyLock::new(|| cue::load(include_str!("../data/grammar.toml")));
@@ -26,6 +26,23 @@ pub struct Grammar {
     pub blamed: Cue,
     pub unintended: Cue,
     pub credit: Cue,
+    pub mending: Cue,
+    pub tentative: Cue,
+    pub fix: Cue,
+    pub responding: Cue,
+    pub prevention: Cue,
+    pub machine_output: Cue,
+    pub beginning: Cue,
+    pub unrelated: Cue,
+    pub not_done: Cue,
+    pub hopeful: Cue,
+    pub conjunction: Cue,
+    pub personal_deed: Cue,
+    pub command: Cue,
+    pub looking: Cue,
+    pub victim: Cue,
+    pub finite: Cue,
+    pub dial: Cue,
     pub boundary: Cue,
     pub after_target: Cue,
     pub paperwork: Cue,
@@ -49,6 +66,12 @@ impl Sentence<'_> {
 
     pub fn clause_end(&self, index: usize) -> usize {
         (index..self.len()).find(|&at| self.word_is(at, &GRAMMAR.boundary)).unwrap_or(self.len())
+    }
+
+    /// Where the aside in brackets that ends at `index` begins, if there is one.
+    pub fn before_aside(&self, index: usize) -> usize {
+        let opened = || (0..index).rfind(|&at| self.word(at) == "(");
+        self.before(index).ends_with(") ").then(opened).flatten().unwrap_or(index)
     }
 
     /// Where the adverbs that lead up to `index` begin.

@@ -1,144 +1,247 @@
-//! Decides how each step of an account ended, from the news after it and the steps that followed.
+//! Decides how each deed of an account ended, from the news after it and the steps that followed.
 
-use precedent_core::Outcome;
+use jiff::SignedDuration;
 
-use super::super::sections::Role;
-use super::account::{Account, Line, Step, Told};
+use super::account::{Account, Step, Told};
 use super::deed::Deed;
+use super::frame::Frame;
 use super::report::News;
+use super::ruling::{Reason, Ruling};
 use super::verbs::Kind;
+use crate::document::sections::Role;
 
-/// Why an outcome is believed, weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grounds {
-    /// Only where the deed stands: under "Resolution", or before another fix.
-    Position,
-    /// The next news of the system.
-    Sequence,
-    /// The document says so.
-    Stated,
-}
+/// How many later steps, and how much news, can bear on a deed.
+const LATER_STEPS: usize = 12;
+const MOST_NEWS: usize = 200;
+/// News within so many entries of a deed is soon after it.
+const SOON: usize = 3;
+/// A section on the response gives its fix within so many sentences.
+const OPENING_SENTENCES: usize = 3;
+/// Deeds closer together than this are one effort: nobody waited to see whether the first worked.
+const ONE_EFFORT: SignedDuration = SignedDuration::from_mins(5);
 
-#[derive(Debug, Clone)]
-pub struct Judged<'a> {
-    pub deed: Deed<'a>,
-    pub ruling: Ruling<'a>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub struct Ruling<'a> {
-    pub outcome: Outcome,
-    pub grounds: Grounds,
-    /// The sentence that shows the outcome.
-    pub witness: Option<Line<'a>>,
-}
-
-pub fn judge<'a>(account: &Account<'a>) -> Vec<Judged<'a>> {
+/// Every deed that answered the trouble, in order. What led to the trouble is left out.
+pub fn judge<'a>(account: &Account<'a>) -> Vec<(Deed<'a>, Ruling<'a>)> {
+    let Account { role, is_complete, .. } = *account;
     let mut judged = Vec::new();
-    let mut state = account.opening.iter().fold(State::Calm, State::after);
-    let has_onset = account.steps.iter().flat_map(|s| &s.news).any(|t| t.news == News::Trouble);
+    let mut phase = account.opening.iter().fold(Phase::at_start_of(account), Phase::after);
     for (index, step) in account.steps.iter().enumerate() {
-        let later = &account.steps[index + 1..account.steps.len().min(index + 12)];
+        let later = first(&account.steps[index + 1..], LATER_STEPS);
+        let news = first(&step.news, MOST_NEWS);
         for deed in &step.deeds {
-            let ruling = rule(account.role, state, has_onset, deed, step, later);
-            judged.extend(ruling.map(|ruling| Judged { deed: deed.clone(), ruling }));
+            let case = Case { role, is_complete, phase, deed, step, news, later };
+            judged.extend(case.rule().map(|ruling| (deed.clone(), ruling)));
         }
-        state = step.news.iter().fold(state, State::after);
+        phase = step.news.iter().fold(phase, Phase::after);
     }
     judged
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum State {
-    Calm,
-    Broken,
-    Mended,
+fn first<T>(items: &[T], most: usize) -> &[T] {
+    &items[..items.len().min(most)]
 }
 
-impl State {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    LeadUp,
+    Trouble,
+    Aftermath,
+}
+
+impl Phase {
+    /// An account that never tells of the trouble's start begins after it.
+    fn at_start_of(account: &Account<'_>) -> Self {
+        let mut news = account.steps.iter().flat_map(|step| &step.news).map(|told| told.news);
+        let tells_onset =
+            matches!(news.find(|&news| news != News::Healthy), Some(News::Trouble | News::Worse));
+        if tells_onset && account.role != Role::Response { Self::LeadUp } else { Self::Trouble }
+    }
+
     fn after(self, told: &Told<'_>) -> Self {
         match told.news {
-            News::Cured | News::Recovered | News::Unaided if self != Self::Calm => Self::Mended,
-            news if news.is_bad() || news == News::Trouble => Self::Broken,
+            news if news.is_recovery() && self != Self::LeadUp => Self::Aftermath,
+            news if news.is_trouble() => Self::Trouble,
             _ => self,
         }
     }
 }
 
-fn rule<'a>(
+/// One deed, with all that bears on it.
+struct Case<'c, 'a> {
     role: Role,
-    state: State,
-    has_onset: bool,
-    deed: &Deed<'a>,
-    step: &Step<'a>,
-    later: &[Step<'a>],
-) -> Option<Ruling<'a>> {
-    let r = |outcome, grounds, witness: Option<&Told<'a>>| {
-        Some(Ruling { outcome, grounds, witness: witness.map(|t| t.line) })
-    };
-    let decisive = |t: &&Told<'a>| t.news.is_good() || t.news.is_bad() || t.news == News::Unaided;
-    let first = step.news.iter().find(decisive);
-    let near = first.is_some_and(|t| t.line.number <= step.line.number + 1);
-    let is_remedy = deed.kind() == Kind::Remedy;
-    if deed.mention.is_credited && !first.is_some_and(|t| near && t.news.is_bad()) {
-        return r(Outcome::Worked, Grounds::Stated, None);
+    is_complete: bool,
+    phase: Phase,
+    deed: &'c Deed<'a>,
+    step: &'c Step<'a>,
+    news: &'c [Told<'a>],
+    later: &'c [Step<'a>],
+}
+
+impl<'a> Case<'_, 'a> {
+    fn rule(&self) -> Option<Ruling<'a>> {
+        let stated = self.by_verdict();
+        if stated.is_some() || self.phase == Phase::LeadUp {
+            return stated;
+        }
+        self.by_next_news()
+            .or_else(|| self.by_position())
+            .filter(|ruling| !ruling.outcome().is_good() || self.can_take_credit())
+            .or_else(|| self.deed.is_plainly_a_fix().then(|| Ruling::unshown(Reason::NoSign)))
     }
-    if state == State::Calm
-        && role != Role::Response
-        && has_onset
-        && !(near
-            && first.is_some_and(|t| {
-                matches!(t.news, News::NoEffect | News::Cured | News::Eased)
-                    || is_remedy && t.news != News::Worse
-            }))
-    {
-        return None;
+
+    /// What the document says outright, in the deed's own sentence or the next.
+    fn by_verdict(&self) -> Option<Ruling<'a>> {
+        let mut near = self.news.iter().take_while(|told| self.is_near(told));
+        let verdict = near.find(|told| told.news.is_verdict());
+        let is_denied = verdict.is_some_and(|told| told.news.is_bad());
+        // What made things worse before they were bad is the cause.
+        let (is_fix, is_early) = (self.deed.is_plainly_a_fix(), self.phase == Phase::LeadUp);
+        let reason = match verdict.map(|told| told.news) {
+            _ if self.deed.mention.is_credited && !is_denied => Reason::SaidToWork,
+            Some(News::Worse) if is_fix && !is_early && self.role != Role::Lessons => {
+                Reason::SaidToWorsen
+            }
+            Some(News::NoEffect) if is_fix || !is_early => Reason::SaidToFail,
+            Some(News::Eased) => Reason::SaidToHelp,
+            Some(News::Cured) => Reason::SaidToWork,
+            _ => return None,
+        };
+        let did_not_last = reason == Reason::SaidToWork && self.has_relapse();
+        Some(Ruling::shown_by(if did_not_last { Reason::SaidToHelp } else { reason }, verdict))
     }
-    if let Some(told) = first {
-        let grounds = if near { Grounds::Stated } else { Grounds::Sequence };
-        if !near && !matches!(role, Role::Timeline | Role::Response) {
+
+    fn by_next_news(&self) -> Option<Ruling<'a>> {
+        let told = self.news.iter().find(|told| self.is_telling(told))?;
+        if !self.bears_on_deed(told) {
             return None;
         }
-        let relapsed = step
+        let (reason, witness) = match (told.news, self.final_recovery()) {
+            (News::Unaided, _) => (Reason::NoSign, told),
+            (news, Some(recovery)) if news.is_bad() => (Reason::Recovered, recovery),
+            (news, None) if news.is_bad() => (Reason::WentOn, told),
+            _ if self.has_relapse() => (Reason::Relapsed, told),
+            _ => (Reason::Recovered, told),
+        };
+        Some(Ruling::shown_by(reason, Some(witness)))
+    }
+
+    /// The further off the news, and the less the deed looks like a fix, the less it says.
+    fn bears_on_deed(&self, told: &Told<'_>) -> bool {
+        if told.line.number == self.step.line.number {
+            return true;
+        }
+        let (is_fix, is_near) = (self.deed.is_plainly_a_fix(), self.is_near(told));
+        let is_in_order = matches!(self.role, Role::Timeline | Role::Response) || is_near && is_fix;
+        let is_over = self.phase == Phase::Aftermath;
+        if told.news.is_bad() {
+            return is_in_order && (is_near || is_fix) && !is_over && self.role != Role::Lessons;
+        }
+        let is_tidying = is_over && !self.deed.names_a_fix() && !self.deed.acts_at_once();
+        is_in_order && (is_fix || told.line.entry <= self.step.line.entry + 1) && !is_tidying
+    }
+
+    fn by_position(&self) -> Option<Ruling<'a>> {
+        let deed = self.deed;
+        let was_given_up = deed.is_tentative()
+            && deed.kind() == Kind::Remedy
+            && deed.mention.frame != Frame::Passive
+            && !self.later.is_empty();
+        let reason = match self.role {
+            Role::Timeline => return self.by_place_in_timeline(),
+            Role::Lessons | Role::Symptoms => None,
+            _ if was_given_up => Some(Reason::Superseded),
+            Role::Response => self.stands_out_in_response().then_some(Reason::ListedAsFix),
+            _ => deed.is_told_as_the_fix().then_some(Reason::ListedAsFix),
+        };
+        reason.map(Ruling::unshown)
+    }
+
+    fn stands_out_in_response(&self) -> bool {
+        let deed = self.deed;
+        let opens = self.step.line.number < OPENING_SENTENCES && deed.kind() != Kind::Vague;
+        let closes = self.later.is_empty() && deed.is_plainly_a_fix();
+        deed.kind() == Kind::Remedy || deed.names_a_fix() || opens || closes
+    }
+
+    fn by_place_in_timeline(&self) -> Option<Ruling<'a>> {
+        let (deed, is_ongoing) = (self.deed, self.phase == Phase::Trouble);
+        if !deed.is_plainly_a_fix() {
+            return None;
+        }
+        let Some(next_step) = self.later.first() else {
+            let is_deliberate = deed.mention.frame != Frame::Passive || deed.acts_at_once();
+            let is_fix =
+                deed.names_a_fix() || is_ongoing && is_deliberate && deed.kind() != Kind::Vague;
+            return (is_fix && self.is_complete).then(|| Ruling::unshown(Reason::LastTried));
+        };
+        is_ongoing.then(|| self.by_what_came_after(next_step))?
+    }
+
+    /// With no news of its own, a deed is judged by how the steps after it fared.
+    fn by_what_came_after(&self, next_step: &Step<'a>) -> Option<Ruling<'a>> {
+        let deed = self.deed;
+        let is_one_effort = match (self.step.line.at, next_step.line.at) {
+            (Some(this), Some(next)) => next.duration_since(this) < ONE_EFFORT,
+            _ => next_step.line.entry <= self.step.line.entry + 1,
+        };
+        let mut later_news = self.later.iter().flat_map(|step| first(&step.news, MOST_NEWS));
+        let next = later_news.find(|told| told.news.is_good() || told.news.is_bad());
+        let is_soon = next.is_some_and(|told| self.is_soon(told));
+        let is_better = next.is_some_and(|told| told.news.is_good());
+        let more_trouble = self
             .news
             .iter()
-            .skip_while(|t| !t.news.is_good())
-            .any(|t| matches!(t.news, News::Relapse | News::Persists));
-        return match told.news {
-            News::Worse => r(Outcome::Worsened, grounds, first),
-            News::Unaided => r(Outcome::Unknown, grounds, first),
-            News::NoEffect => r(Outcome::Failed, grounds, first),
-            News::Persists => r(Outcome::Failed, grounds, first),
-            News::Relapse => r(Outcome::Failed, grounds, first),
-            News::Eased => r(Outcome::Helped, grounds, first),
-            _ if relapsed => r(Outcome::Helped, grounds, first),
-            News::Cured => r(Outcome::Worked, grounds, first),
-            _ => r(Outcome::Worked, grounds, first),
-        };
-    }
-    if role == Role::Response {
-        return r(Outcome::Worked, Grounds::Position, None);
-    }
-    if role != Role::Timeline {
-        return r(Outcome::Unknown, Grounds::Position, None);
-    }
-    if state == State::Mended {
-        return r(Outcome::Unknown, Grounds::Position, None);
-    }
-    let next = later.iter().flat_map(|s| &s.news).find(decisive);
-    let trouble =
-        step.news.iter().find(|t| t.news == News::Trouble && t.line.number > step.line.number);
-    let searching =
-        step.news.iter().find(|t| t.news == News::Searching && t.line.number > step.line.number);
-    match next {
-        _ if later.is_empty() => r(Outcome::Unknown, Grounds::Position, None),
-        Some(t) if t.news.is_bad() => r(Outcome::Failed, Grounds::Position, next),
-        _ if trouble.is_some() => r(Outcome::Failed, Grounds::Position, trouble),
-        _ if searching.is_some() => r(Outcome::Failed, Grounds::Position, searching),
-        Some(t) if t.line.entry <= step.line.entry + 2 => {
-            r(Outcome::Worked, Grounds::Position, next)
+            .find(|told| told.news == News::Trouble && told.line.number > self.step.line.number);
+
+        let shares_failure = is_soon && !is_better && (deed.acts_at_once() || is_one_effort);
+        let was_outlasted = deed.acts_at_once() && (more_trouble.is_some() || deed.is_tentative());
+        if shares_failure || was_outlasted {
+            return Some(Ruling::shown_by(Reason::Superseded, more_trouble));
         }
-        Some(_) => r(Outcome::Unknown, Grounds::Position, None),
-        None => r(Outcome::Unknown, Grounds::Position, None),
+        let shares_success = is_soon && is_one_effort;
+        let kept_in_place = !deed.acts_at_once() && more_trouble.is_none();
+        let is_part = is_better && deed.kind() == Kind::Remedy && !deed.is_tentative();
+        (is_part && (shares_success || kept_in_place))
+            .then(|| Ruling::shown_by(Reason::PartOfFix, next.filter(|_| shares_success)))
+    }
+
+    /// A timeline records every keystroke, so of several done at once only one is the fix.
+    fn can_take_credit(&self) -> bool {
+        let deeds = &self.step.deeds;
+        let foremost = deeds.iter().find(|deed| deed.kind() == Kind::Remedy).or(deeds.first());
+        let is_narrative = !matches!(self.role, Role::Timeline | Role::Response);
+        is_narrative && self.deed.kind() != Kind::Vague
+            || foremost.is_some_and(|deed| std::ptr::eq(deed, self.deed))
+    }
+
+    fn is_near(&self, told: &Told<'_>) -> bool {
+        told.line.number <= self.step.line.number + 1
+    }
+
+    fn is_soon(&self, told: &Told<'_>) -> bool {
+        told.line.entry <= self.step.line.entry + SOON
+    }
+
+    /// That one part is up says nothing while the account goes on with more trouble.
+    fn is_telling(&self, told: &Told<'_>) -> bool {
+        if told.news != News::Healthy {
+            return told.news != News::Trouble;
+        }
+        let mut since = self.news.iter().filter(|other| other.line.number >= told.line.number);
+        self.phase == Phase::Trouble
+            && self.is_soon(told)
+            && !since.any(|other| other.news.is_trouble())
+    }
+
+    fn has_relapse(&self) -> bool {
+        let mut since_good = self.news.iter().skip_while(|told| !told.news.is_good());
+        since_good.any(|told| matches!(told.news, News::Relapse | News::Persists))
+    }
+
+    /// The last deed of all may take a while, with bad news in the meantime.
+    fn final_recovery(&self) -> Option<&Told<'a>> {
+        let mut soon = self.news.iter().take_while(|told| self.is_soon(told));
+        let recovery = soon.find(|told| matches!(told.news, News::Recovered | News::Healthy));
+        recovery.filter(|_| self.later.is_empty() && self.role == Role::Timeline)
     }
 }

@@ -1,24 +1,29 @@
 //! Makes one attempt of all the tellings of one action.
 
-use precedent_core::attempt::MAX_QUOTE_WORDS;
 use precedent_core::{Attempt, Outcome, Reporter};
 
 use super::account::Line;
 use super::deed::Deed;
-use super::judge::{Grounds, Judged, Ruling};
+use super::quote;
+use super::ruling::{Grounds, Reason, Ruling};
 use super::verbs::Kind;
 
-const SAME_ACTION: f32 = 0.5;
+/// A timeline names a thing the same way twice, while a summary puts it in other words.
+const REPEATED: f32 = 0.7;
+const RETOLD: f32 = 0.3;
 /// How many of the latest attempts a telling is compared with, so that time stays linear.
 const LOOK_BACK: usize = 64;
-const MOST_LINES: usize = 4;
+const MOST_RETELLINGS: usize = 3;
 
 #[derive(Default)]
 pub struct Ledger<'a> {
-    entries: Vec<Merged<'a>>,
+    tries: Vec<Try<'a>>,
+    /// Whether the main account has given something that did good, and something that did not.
+    has_success: bool,
+    has_failure: bool,
 }
 
-struct Merged<'a> {
+struct Try<'a> {
     deed: Deed<'a>,
     ruling: Ruling<'a>,
     retellings: Vec<Line<'a>>,
@@ -26,99 +31,106 @@ struct Merged<'a> {
 
 impl<'a> Ledger<'a> {
     /// Adds a deed of the main account, which comes in time order.
-    pub fn add(&mut self, judged: Judged<'a>) {
-        let delivers = judged.deed.kind() == Kind::Delivery && judged.deed.is_vague();
-        let last = self
-            .entries
-            .len()
-            .checked_sub(1)
-            .filter(|&last| delivers && self.entries[last].ruling.grounds == Grounds::Position);
-        let same = self.likest(&judged.deed).filter(|&index| {
-            let earlier = self.entries[index].ruling;
-            earlier.grounds == Grounds::Position
-                || !contradict(earlier.outcome, judged.ruling.outcome)
+    pub fn add(&mut self, deed: Deed<'a>, ruling: Ruling<'a>) {
+        self.has_success |= ruling.outcome().is_good() && ruling.reason != Reason::LastTried;
+        self.has_failure |= ruling.outcome().is_bad();
+        let last = self.tries.len().checked_sub(1);
+        let continued = last.filter(|&last| self.tries[last].goes_on_with(&deed));
+        // What failed once and worked later is two attempts.
+        let repeated = self.likest(&deed, REPEATED).filter(|&index| {
+            let earlier = &self.tries[index];
+            earlier.is_open() || !earlier.ruling.contradicts(ruling)
         });
-        match last.or(same) {
-            Some(index) => self.entries[index].absorb(judged, true),
-            None => self.push(judged),
+        match continued.or(repeated).map(|index| &mut self.tries[index]) {
+            Some(earlier) => {
+                let is_newer = ruling.grounds() >= earlier.ruling.grounds();
+                earlier.absorb(deed, is_newer.then_some(ruling));
+            }
+            None => self.tries.push(Try { deed, ruling, retellings: Vec::new() }),
         }
     }
 
     /// Adds a deed of a summary or a conclusion, which mostly tells again what is known.
-    pub fn add_retold(&mut self, judged: Judged<'a>) {
-        let Ruling { outcome, grounds, .. } = judged.ruling;
-        let has_fix =
-            self.entries.iter().rev().take(LOOK_BACK).any(|entry| entry.ruling.outcome.is_good());
-        match self.likest(&judged.deed) {
-            Some(index) => self.entries[index].absorb(judged, false),
-            None if outcome == Outcome::Unknown => {}
-            None if judged.deed.is_vague() && has_fix => {}
-            None if grounds == Grounds::Stated || !has_fix => self.push(judged),
+    pub fn add_retold(&mut self, deed: Deed<'a>, ruling: Ruling<'a>) {
+        let is_news = self.is_news(&deed, ruling);
+        match self.likest(&deed, RETOLD).map(|index| &mut self.tries[index]) {
+            Some(known) if deed.is_vague() && known.ruling.contradicts(ruling) => {}
+            Some(known) => {
+                let is_surer = ruling.grounds() > known.ruling.grounds()
+                    || known.is_open() && ruling.reason == Reason::ListedAsFix;
+                known.absorb(deed, is_surer.then_some(ruling));
+            }
+            None if is_news => self.tries.push(Try { deed, ruling, retellings: Vec::new() }),
             None => {}
         }
     }
 
-    pub fn into_attempts(self) -> Vec<Attempt> {
-        self.entries.iter().map(Merged::to_attempt).collect()
+    pub fn into_attempts(mut self) -> Vec<Attempt> {
+        // A failure that only the summary tells of came before the fix that ended the incident.
+        if let Some(fix) = self.tries.iter().rposition(|it| it.ruling.outcome() == Outcome::Worked)
+        {
+            self.tries[fix..]
+                .sort_by_key(|it| !(it.ruling.outcome().is_bad() && it.deed.line.at.is_none()));
+        }
+        self.tries.iter().map(Try::to_attempt).collect()
     }
 
-    fn push(&mut self, Judged { deed, ruling }: Judged<'a>) {
-        self.entries.push(Merged { deed, ruling, retellings: Vec::new() });
+    /// A fix told in other words is likelier than a fix that the main account left out.
+    fn is_news(&self, deed: &Deed<'_>, ruling: Ruling<'_>) -> bool {
+        let is_plain =
+            ruling.grounds() == Grounds::Stated && deed.is_plainly_a_fix() && !deed.is_vague();
+        match ruling.outcome() {
+            Outcome::Unknown => false,
+            Outcome::Worked | Outcome::Helped => !self.has_success,
+            Outcome::Failed | Outcome::Worsened => !self.has_failure || is_plain,
+        }
     }
 
-    fn likest(&self, deed: &Deed<'_>) -> Option<usize> {
-        let recent = self.entries.len().saturating_sub(LOOK_BACK)..self.entries.len();
+    fn likest(&self, deed: &Deed<'_>, enough: f32) -> Option<usize> {
+        let recent = self.tries.len().saturating_sub(LOOK_BACK)..self.tries.len();
         recent
-            .map(|index| (index, self.entries[index].deed.likeness(deed)))
-            .filter(|&(_, likeness)| likeness >= SAME_ACTION)
+            .map(|index| (index, self.tries[index].deed.likeness(deed)))
+            .filter(|&(_, likeness)| likeness >= enough)
             .max_by(|a, b| a.1.total_cmp(&b.1))
             .map(|(index, _)| index)
     }
 }
 
-fn contradict(a: Outcome, b: Outcome) -> bool {
-    a.is_good() && b.is_bad() || a.is_bad() && b.is_good()
-}
+impl<'a> Try<'a> {
+    /// No news has settled how it ended.
+    fn is_open(&self) -> bool {
+        self.ruling.grounds() <= Grounds::Position
+    }
 
-impl<'a> Merged<'a> {
-    fn absorb(&mut self, Judged { deed, ruling }: Judged<'a>, is_later: bool) {
-        let is_known = ruling.outcome != Outcome::Unknown;
-        let is_better = ruling.grounds > self.ruling.grounds
-            || is_later && ruling.grounds == self.ruling.grounds
-            || self.ruling.outcome == Outcome::Unknown;
-        if is_known && is_better {
-            self.ruling = ruling;
-        }
-        if self.retellings.len() < MOST_LINES {
-            self.retellings.push(deed.line);
-        }
+    /// "Rollback started" goes on with "rollback complete", and any change with "deployed it".
+    fn goes_on_with(&self, next: &Deed<'_>) -> bool {
+        let deed = &self.deed;
+        let is_same_family = deed.mention.verb.family == next.mention.verb.family;
+        let is_unnamed = is_same_family && (deed.is_vague() || next.is_vague());
+        let is_shipped = next.kind() == Kind::Delivery
+            && (next.is_vague() || deed.kind() != Kind::Remedy && deed.likeness(next) >= RETOLD);
+        let is_unsettled = self.is_open() || deed.line.number == next.line.number;
+        is_unsettled && (is_unnamed || is_shipped) || is_same_family && next.target().is_empty()
+    }
+
+    fn absorb(&mut self, mut deed: Deed<'a>, better_ruling: Option<Ruling<'a>>) {
+        self.ruling = better_ruling.unwrap_or(self.ruling);
         if self.deed.is_vague() && !deed.is_vague() {
-            self.deed = Deed { line: self.deed.line, ..deed };
+            deed.line.at = self.deed.line.at;
+            std::mem::swap(&mut self.deed, &mut deed);
+        }
+        if self.retellings.len() < MOST_RETELLINGS {
+            self.retellings.push(deed.line);
         }
     }
 
     fn to_attempt(&self) -> Attempt {
+        let others = self.ruling.witness.iter().chain(&self.retellings).map(|line| line.sentence);
         Attempt {
-            quote: Some(self.quote()),
+            quote: Some(quote::of(&self.deed, others)),
             at: self.deed.line.at,
             reported_by: Reporter::Document,
-            ..Attempt::new(self.deed.action(), self.ruling.outcome)
+            ..Attempt::new(self.deed.action(), self.ruling.outcome())
         }
-    }
-
-    fn quote(&self) -> String {
-        let mut pieces: Vec<&str> = Vec::new();
-        let mut room = MAX_QUOTE_WORDS;
-        for line in [self.deed.line].iter().chain(&self.ruling.witness).chain(&self.retellings) {
-            let text = line.sentence.text();
-            let words =
-                text.split(|mark: char| !mark.is_alphanumeric()).filter(|w| !w.is_empty()).count()
-                    + 1;
-            if !pieces.contains(&text) && (words <= room || pieces.is_empty()) {
-                pieces.push(text);
-                room = room.saturating_sub(words);
-            }
-        }
-        pieces.join(" … ")
     }
 }

@@ -5,18 +5,22 @@
 
 mod account;
 mod deed;
+mod frame;
 mod grammar;
 mod judge;
 mod mention;
 mod merge;
+mod quote;
 mod report;
+mod ruling;
 mod target;
 mod verbs;
 
+use jiff::Timestamp;
 use precedent_core::Attempt;
 
 pub use account::{Account, Line};
-pub use report::{News, find as reports_in, tells_of_trouble};
+pub use report::{tells_of_outcome, tells_of_trouble};
 
 use super::outline::{Outline, Section};
 use super::sections::Role;
@@ -34,28 +38,36 @@ const TELLERS: [Role; 7] = [
     Role::Lessons,
 ];
 
-pub fn of_outline<'a>(outline: &'a Outline<'a>, calendar: &Calendar<'a>) -> Vec<Attempt> {
+pub fn accounts_in<'a>(outline: &'a Outline<'a>, calendar: &Calendar<'a>) -> Vec<Account<'a>> {
     let sections = TELLERS.into_iter().flat_map(|role| outline.sections_for(role));
-    of_accounts(
-        sections.map(|section| Account::read(section.role, lines(section, calendar.clone()))),
-    )
+    sections.map(|section| Account::read(section.role, lines(section, calendar.clone()))).collect()
 }
 
-/// The first accounts that tell of any deed give the order. The others fill in.
-pub fn of_accounts<'a>(accounts: impl IntoIterator<Item = Account<'a>>) -> Vec<Attempt> {
+/// The timeline gives the order, or else the section on the response. The others fill in.
+pub fn told_in(accounts: &[Account<'_>]) -> Vec<Attempt> {
     let mut ledger = Ledger::default();
     let mut main_role = None;
     for account in accounts {
-        for judged in judge::judge(&account) {
-            let can_lead = matches!(account.role, Role::Timeline | Role::Response);
+        let can_lead = matches!(account.role, Role::Timeline | Role::Response);
+        for (deed, ruling) in judge::judge(account) {
             if can_lead && *main_role.get_or_insert(account.role) == account.role {
-                ledger.add(judged);
+                ledger.add(deed, ruling);
             } else {
-                ledger.add_retold(judged);
+                ledger.add_retold(deed, ruling);
             }
         }
     }
     ledger.into_attempts()
+}
+
+/// When the timeline reports the recovery that lasted.
+pub fn recovered_at(accounts: &[Account<'_>]) -> Option<Timestamp> {
+    let timelines = accounts.iter().filter(|account| account.role == Role::Timeline);
+    timelines.flat_map(Account::news).fold(None, |recovered_at, told| match told.news {
+        news if news.is_recovery() => told.line.at,
+        news if news.is_bad() => None,
+        _ => recovered_at,
+    })
 }
 
 fn lines<'a>(section: &'a Section<'a>, mut calendar: Calendar<'a>) -> Vec<Line<'a>> {
@@ -69,8 +81,7 @@ fn lines<'a>(section: &'a Section<'a>, mut calendar: Calendar<'a>) -> Vec<Line<'
         let is_log =
             section.role == Role::Timeline || section.role == Role::Response && block.is_item;
         for sentence in &block.sentences {
-            let own_time =
-                || stamp::find(sentence.text()).filter_map(|stamp| calendar.read(stamp)).next();
+            let own_time = || stamp::find(sentence.text()).find_map(|stamp| calendar.read(stamp));
             let at = entry_at.or_else(own_time);
             lines.push(Line { sentence, number: lines.len(), entry, at, is_log });
         }

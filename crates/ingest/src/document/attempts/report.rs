@@ -5,8 +5,9 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::super::cue::{self, Cue};
-use super::super::sentence::Sentence;
+use super::grammar::GRAMMAR;
+use crate::document::cue::{self, Cue};
+use crate::document::sentence::Sentence;
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| cue::load(include_str!("../data/reports.toml")));
 
@@ -19,10 +20,11 @@ struct Cues {
     eased: Cue,
     cured: Cue,
     recovered: Cue,
+    healthy: Cue,
     trouble: Cue,
-    searching: Cue,
     unreal: Cue,
     denial: Cue,
+    contrast: Cue,
     unaided: Cue,
 }
 
@@ -35,17 +37,32 @@ pub enum News {
     Eased,
     Cured,
     Recovered,
+    /// Some part is up, which may or may not be the end of the trouble.
+    Healthy,
     /// It recovered with nobody's help.
     Unaided,
     /// Something is wrong, with no word on whether it was before.
     Trouble,
-    /// Responders are looking for the cause.
-    Searching,
+    /// Trouble told against what came just before: "but the pods crashed".
+    Setback,
 }
 
 impl News {
     pub fn is_good(self) -> bool {
         matches!(self, Self::Eased | Self::Cured | Self::Recovered)
+    }
+
+    pub fn is_recovery(self) -> bool {
+        matches!(self, Self::Cured | Self::Recovered | Self::Unaided)
+    }
+
+    pub fn is_trouble(self) -> bool {
+        self.is_bad() || matches!(self, Self::Trouble | Self::Setback)
+    }
+
+    /// It speaks of an attempt, not only of the system.
+    pub fn is_verdict(self) -> bool {
+        matches!(self, Self::Worse | Self::NoEffect | Self::Eased | Self::Cured)
     }
 
     pub fn is_bad(self) -> bool {
@@ -63,6 +80,10 @@ pub fn tells_of_trouble(sentence: &Sentence<'_>) -> bool {
     CUES.trouble.is_in(sentence.all())
 }
 
+pub fn tells_of_outcome(sentence: &Sentence<'_>) -> bool {
+    find(sentence).iter().any(|report| report.news.is_good() || report.news.is_bad())
+}
+
 /// The reports in reading order. Where two cues claim a word, the more telling one has it.
 pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
     let cues = [
@@ -74,8 +95,8 @@ pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
         (News::Recovered, &CUES.recovered),
         (News::Persists, &CUES.persists),
         (News::Relapse, &CUES.relapse),
+        (News::Healthy, &CUES.healthy),
         (News::Trouble, &CUES.trouble),
-        (News::Searching, &CUES.searching),
     ];
     let mut reports: Vec<Report> = Vec::new();
     for (news, cue) in cues {
@@ -87,21 +108,33 @@ pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
             }
         }
     }
+    if reports.first().is_some_and(|report| report.news == News::Unaided) {
+        reports.retain(|report| !report.news.is_good());
+    }
     reports.sort_by_key(|report| report.words.start);
     reports.into_iter().filter_map(|report| in_context(report, sentence)).collect()
 }
 
+/// What is left of a report once the words before it are weighed.
 fn in_context(report: Report, sentence: &Sentence<'_>) -> Option<Report> {
-    let Range { start, end } = report.words;
-    let clause = sentence.plain(sentence.clause_start(start).saturating_sub(1)..start);
-    if sentence.is_question() || CUES.unreal.is_in(clause) {
+    let Report { news, words: Range { start, end } } = report;
+    let clause = sentence.clause_start(start).saturating_sub(1);
+    let before = sentence.plain(clause..start);
+    let scope = if news == News::Trouble { before } else { sentence.plain(clause..end - 1) };
+    if sentence.is_question() || CUES.unreal.is_in(scope) {
         return None;
     }
-    let is_denied = CUES.denial.is_in(clause)
-        || (start + 1..end).any(|at| sentence.word(at).ends_with("not") && report.news.is_good());
-    match report.news {
-        news if is_denied && news.is_good() => Some(Report { news: News::Persists, ..report }),
-        news if is_denied && news.is_bad() => None,
-        _ => Some(report),
-    }
+    let is_denied = CUES.denial.is_in(before)
+        || news.is_good() && sentence.plain(start + 1..end).contains(" not ");
+    // "Sam fixed the problem" passes no verdict on the deed before it.
+    let has_actor = || GRAMMAR.actor.is_in(sentence.before(sentence.before_adverbs(start)));
+    let news = match news {
+        News::Trouble if before.ends_with(" no ") => return None,
+        News::Trouble if CUES.contrast.is_in(sentence.before(start)) => News::Setback,
+        News::Trouble | News::Unaided => news,
+        _ if is_denied => news.is_good().then_some(News::Persists)?,
+        News::Cured if has_actor() => News::Recovered,
+        _ => news,
+    };
+    Some(Report { news, words: start..end })
 }

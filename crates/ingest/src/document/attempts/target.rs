@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use super::super::sentence::Sentence;
 use super::grammar::GRAMMAR;
 use super::verbs::{self, Kind, Usage};
+use crate::document::sentence::{CODE, Sentence};
+use crate::document::stamp;
 
 const MOST_WORDS: usize = 14;
 /// "The cache and queue pods" is one target. A longer tail after "and" is a new clause.
@@ -21,16 +22,9 @@ pub fn has_object(sentence: &Sentence<'_>, usage: &Usage) -> bool {
 }
 
 pub fn of_active(sentence: &Sentence<'_>, usage: &Usage) -> Found {
-    let start = usage.words.end;
+    let start = after_aside(sentence, usage.words.end);
     let end = phrase_end(sentence, start);
-    let first = sentence.word(start);
-    // "Started failing" and "stopped to look" tell of no change.
-    let is_aspect = usage.verb.kind == Kind::Vague
-        && (first.ends_with("ing") || sentence.word_is(start, &GRAMMAR.preposition));
-    if is_aspect
-        || !is_system(sentence, start..end)
-        || start == end && usage.verb.kind != Kind::Remedy
-    {
+    if !is_object(sentence, usage, start..end) || !is_system(sentence, start..end) {
         return None;
     }
     let target = match usage.trailing_particle {
@@ -41,23 +35,49 @@ pub fn of_active(sentence: &Sentence<'_>, usage: &Usage) -> Found {
     Some((target, usage.words.start..end))
 }
 
+fn is_object(sentence: &Sentence<'_>, usage: &Usage, words: Range<usize>) -> bool {
+    let (verb, first) = (usage.verb, sentence.word(words.start));
+    // "Started failing", "ran out" and "stopped to look" tell of no change.
+    let is_aspect = first.ends_with("ing")
+        || first == "out"
+        || sentence.word_is(words.start, &GRAMMAR.preposition);
+    match verb.name.as_str() {
+        _ if words.is_empty() => verb.kind == Kind::Remedy,
+        _ if stamp::split(sentence.written(words.clone())).is_some() => false,
+        "make" => GRAMMAR.fix.is_in(sentence.plain(words)),
+        name => !is_aspect || verb.kind != Kind::Vague && name != "stop",
+    }
+}
+
 pub fn of_passive(sentence: &Sentence<'_>, usage: &Usage, lead: usize) -> Found {
     let auxiliary = GRAMMAR.passive.find_in(sentence.before(lead)).next();
-    let end =
-        sentence.before_adverbs(auxiliary.map_or(lead, |found| sentence.words_at(found).start));
-    let subject = subject_start(sentence, end)..end;
-    if subject.is_empty()
-        || usage.trailing_particle.is_some()
-        || !is_system(sentence, subject.clone())
-    {
+    let verb_start = auxiliary.map_or(lead, |found| sentence.words_at(found).start);
+    let subject = subject_before(sentence, sentence.before_adverbs(verb_start));
+    let next = usage.words.end;
+    if !is_acted_on(sentence, subject.clone()) || !is_persons_doing(sentence, usage) {
         return None;
     }
-    let next = usage.words.end;
     let has_complement =
         sentence.word_is(next, &GRAMMAR.preposition) && sentence.word(next) != "by";
     let complement = next..if has_complement { phrase_end(sentence, next) } else { next };
     let words = subject.start..complement.end;
     Some((uncapitalised(&join(sentence, subject, complement)), words))
+}
+
+fn is_acted_on(sentence: &Sentence<'_>, subject: Range<usize>) -> bool {
+    let plain = sentence.plain(subject.clone());
+    let is_thing = !GRAMMAR.victim.is_in(plain) && !GRAMMAR.finite.is_in(plain);
+    is_thing && !subject.is_empty() && is_system(sentence, subject)
+}
+
+/// "It is fixed" is news, and "it was blocked by the backlog" is trouble.
+fn is_persons_doing(sentence: &Sentence<'_>, usage: &Usage) -> bool {
+    let agent = usage.words.end + 1;
+    let is_by_condition = sentence.word(agent - 1) == "by"
+        && !sentence.word(agent).ends_with("ing")
+        && GRAMMAR.condition.is_in(sentence.plain(agent..sentence.clause_end(agent)));
+    let is_state = matches!(usage.verb.name.as_str(), "fix" | "make");
+    !is_by_condition && !is_state && usage.trailing_particle.is_none()
 }
 
 /// "A restart of the broker", "a broker restart"
@@ -69,9 +89,15 @@ pub fn of_noun(sentence: &Sentence<'_>, usage: &Usage) -> Found {
         _ => {
             let end = sentence.before_adverbs(usage.words.start);
             let is_name = |&at: &usize| {
-                [&GRAMMAR.determiner, &GRAMMAR.boundary, &GRAMMAR.preposition, &GRAMMAR.joiner]
-                    .iter()
-                    .all(|kind| !sentence.word_is(at, kind))
+                [
+                    &GRAMMAR.finite,
+                    &GRAMMAR.determiner,
+                    &GRAMMAR.boundary,
+                    &GRAMMAR.preposition,
+                    &GRAMMAR.joiner,
+                ]
+                .iter()
+                .all(|kind| !sentence.word_is(at, kind))
             };
             (end.saturating_sub(2)..end).rev().take_while(is_name).last().unwrap_or(end)..end
         }
@@ -91,12 +117,19 @@ pub fn antecedent<'a>(sentence: &Sentence<'a>, before: usize) -> Option<&'a str>
     is_system(sentence, start..end).then(|| sentence.written(start..end))
 }
 
+fn after_aside(sentence: &Sentence<'_>, start: usize) -> usize {
+    let close = (start..sentence.len()).find(|&at| sentence.word(at) == ")");
+    close.filter(|_| sentence.word(start) == "(").map_or(start, |close| close + 1)
+}
+
 fn phrase_end(sentence: &Sentence<'_>, start: usize) -> usize {
     let limit = sentence.clause_end(start).min(start + MOST_WORDS);
     let ends_here = |&at: &usize| match sentence.word(at) {
+        "+" | "…" => true,
         "and" | "&" | "or" => starts_clause(sentence, at + 1),
         "to" if verbs::is_bare_verb(sentence.word(at + 1)) => true,
         "that" => at > start,
+        "with" if sentence.word(at + 1) == CODE => true,
         _ if at > start && sentence.word_is(at - 1, &GRAMMAR.determiner) => false,
         _ => GRAMMAR.after_target.is_in(sentence.from(at)),
     };
@@ -113,10 +146,31 @@ fn starts_clause(sentence: &Sentence<'_>, start: usize) -> bool {
     let end = (start..end).find(|&at| sentence.word_is(at, &GRAMMAR.preposition)).unwrap_or(end);
     let is_verb = |at: usize| {
         sentence.word(at).ends_with("ed")
+            || sentence.word_is(at, &GRAMMAR.finite)
             || !verbs::usages(sentence, at).is_empty()
             || GRAMMAR.after_target.is_in(sentence.from(at))
     };
-    !(1..=JOINED_WORDS).contains(&(end - start)) || (start..end).any(is_verb)
+    // One word before a preposition is a verb, as in "and talk to the vendor".
+    let is_lone_verb =
+        end - start == 1 && !matches!(sentence.word(end), "" | "." | "," | "on" | "in");
+    is_lone_verb || !(1..=JOINED_WORDS).contains(&(end - start)) || (start..end).any(is_verb)
+}
+
+/// The subject that ends at `end`, without an aside in brackets or a "that" clause.
+fn subject_before(sentence: &Sentence<'_>, end: usize) -> Range<usize> {
+    let end = sentence.before_aside(end);
+    let start = subject_start(sentence, end);
+    let is_relative = start > 1
+        && sentence.word(start - 1) == "that"
+        && !sentence.word_is(start, &GRAMMAR.determiner)
+        && (start == end || sentence.word(start).ends_with("ed"));
+    if is_relative {
+        return subject_start(sentence, start - 1)..start - 1;
+    }
+    match sentence.word(start) {
+        "of" => subject_start(sentence, sentence.before_aside(start))..end,
+        _ => start..end,
+    }
 }
 
 fn subject_start(sentence: &Sentence<'_>, end: usize) -> usize {
@@ -132,11 +186,13 @@ fn subject_start(sentence: &Sentence<'_>, end: usize) -> usize {
         .unwrap_or(end)
 }
 
-/// Whether the words before the first preposition name part of a system.
+/// Whether the words before the first preposition name part of a system. Timeouts are a symptom,
+/// and a timeout is a setting.
 fn is_system(sentence: &Sentence<'_>, words: Range<usize>) -> bool {
     let end = words.clone().find(|&at| sentence.word_is(at, &GRAMMAR.preposition));
     let head = sentence.plain(words.start..end.unwrap_or(words.end));
-    !GRAMMAR.paperwork.is_in(head) && !GRAMMAR.condition.is_in(head)
+    let is_condition = GRAMMAR.condition.is_in(head) && !head.ends_with(" timeout ");
+    !GRAMMAR.paperwork.is_in(head) && !is_condition
 }
 
 fn join(sentence: &Sentence<'_>, first: Range<usize>, second: Range<usize>) -> String {

@@ -6,18 +6,24 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::super::cue;
-use super::super::sentence::Sentence;
+use crate::document::cue;
+use crate::document::sentence::Sentence;
 
 /// How far a particle may trail its verb, as in "rolled the new gateway back".
 const PARTICLE_REACH: usize = 6;
-const PREFIXES: [&str; 5] = ["re-", "force-", "hard-", "roll-", "hot-"];
+const PREFIXES: [&str; 6] = ["re", "rolling", "force", "hard", "roll", "hot"];
+
+/// Stands in for a verb that is not listed, which then stays part of its target.
+static UNLISTED: Verb = Verb::nameless(Kind::Change, false);
+/// The verb of a command that stands alone.
+pub static COMMAND: Verb = Verb::nameless(Kind::Vague, true);
 
 static SPELLINGS: LazyLock<HashMap<String, Vec<(Verb, Form)>>> =
     LazyLock::new(|| spellings(&cue::load(include_str!("../data/verbs.toml"))));
 
 #[derive(Deserialize)]
 struct Data {
+    unaided: Vec<String>,
     irregular: HashMap<String, Vec<String>>,
     nouns: HashMap<String, String>,
     family: Vec<Family>,
@@ -26,6 +32,8 @@ struct Data {
 #[derive(Deserialize)]
 struct Family {
     kind: Kind,
+    #[serde(default)]
+    acts_at_once: bool,
     verbs: Vec<String>,
 }
 
@@ -41,8 +49,25 @@ pub enum Kind {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Verb {
     pub name: String,
+    /// The word that must follow, where it is not joined on as in "rollback".
+    particle: Option<String>,
     pub family: usize,
     pub kind: Kind,
+    pub acts_at_once: bool,
+    pub can_be_unaided: bool,
+}
+
+impl Verb {
+    const fn nameless(kind: Kind, acts_at_once: bool) -> Self {
+        Self {
+            name: String::new(),
+            particle: None,
+            family: usize::MAX,
+            kind,
+            acts_at_once,
+            can_be_unaided: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,6 +89,18 @@ pub struct Usage {
     pub trailing_particle: Option<usize>,
 }
 
+impl Usage {
+    /// The -ing form of a verb that is not listed.
+    pub fn unlisted(index: usize) -> Self {
+        Self {
+            verb: &UNLISTED,
+            form: Form::Gerund,
+            words: index..index + 1,
+            trailing_particle: None,
+        }
+    }
+}
+
 /// Every way to take the word at `index` as a verb, those with a particle first.
 pub fn usages(sentence: &Sentence<'_>, index: usize) -> Vec<Usage> {
     let word = sentence.word(index);
@@ -81,8 +118,8 @@ pub fn usages(sentence: &Sentence<'_>, index: usize) -> Vec<Usage> {
     let usage = |(verb, form): &'static (Verb, Form)| {
         let plain =
             Usage { verb, form: *form, words: index..index + length, trailing_particle: None };
-        match verb.name.split_once(' ') {
-            Some((_, particle)) if *form != Form::Noun => with_particle(plain, particle, sentence),
+        match &verb.particle {
+            Some(particle) if *form != Form::Noun => with_particle(plain, particle, sentence),
             _ => Some(plain),
         }
     };
@@ -95,9 +132,8 @@ pub fn is_bare_verb(word: &str) -> bool {
 
 fn look_up(word: &str) -> Option<&'static Vec<(Verb, Form)>> {
     SPELLINGS.get(word).or_else(|| {
-        word.contains('-').then_some(())?;
-        let unprefixed =
-            || PREFIXES.iter().find_map(|prefix| SPELLINGS.get(word.strip_prefix(prefix)?));
+        let (prefix, rest) = word.split_once('-')?;
+        let unprefixed = || SPELLINGS.get(rest).filter(|_| PREFIXES.contains(&prefix));
         SPELLINGS.get(&word.replace('-', "")).or_else(unprefixed)
     })
 }
@@ -115,9 +151,16 @@ fn with_particle(usage: Usage, particle: &str, sentence: &Sentence<'_>) -> Optio
 
 fn spellings(data: &Data) -> HashMap<String, Vec<(Verb, Form)>> {
     let mut spellings: HashMap<String, Vec<(Verb, Form)>> = HashMap::new();
-    for (family, Family { kind, verbs }) in data.family.iter().enumerate() {
+    for (family, Family { kind, acts_at_once, verbs }) in data.family.iter().enumerate() {
         for name in verbs {
-            let verb = Verb { name: name.clone(), family, kind: *kind };
+            let verb = Verb {
+                name: data.nouns.get(name).unwrap_or(name).clone(),
+                particle: name.split_once(' ').map(|(_, particle)| particle.to_owned()),
+                family,
+                kind: *kind,
+                acts_at_once: *acts_at_once,
+                can_be_unaided: data.unaided.contains(name),
+            };
             let head = name.split(' ').next().unwrap_or(name).replace('-', "");
             let irregular = data.irregular.get(&head).into_iter().flatten();
             let nouns = data.nouns.iter().filter(|(_, meant)| *meant == name);
@@ -130,7 +173,7 @@ fn spellings(data: &Data) -> HashMap<String, Vec<(Verb, Form)>> {
         }
     }
     for verbs in spellings.values_mut() {
-        verbs.sort_by_key(|(verb, form)| (*form != Form::Noun, !verb.name.contains(' ')));
+        verbs.sort_by_key(|(verb, form)| (*form != Form::Noun, verb.particle.is_none()));
     }
     spellings
 }
@@ -148,4 +191,30 @@ fn regular_forms(bare: &str) -> impl Iterator<Item = (String, Form)> {
     forms.sort_by(|a, b| a.0.cmp(&b.0));
     forms.dedup();
     forms.into_iter()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[derive(Deserialize)]
+    struct Examples {
+        family: Vec<Example>,
+    }
+
+    #[derive(Deserialize)]
+    struct Example {
+        example: (String, String),
+    }
+
+    #[test]
+    fn each_family_reads_its_example() {
+        for family in cue::load::<Examples>(include_str!("../data/verbs.toml")).family {
+            let (sentence, action) = family.example;
+            let attempts =
+                crate::document::read_notes(&format!("{sentence} That fixed it.")).attempts;
+            let actions: Vec<_> = attempts.iter().map(|attempt| &attempt.action).collect();
+            assert_eq!(actions, [&action], "{sentence}");
+        }
+    }
 }

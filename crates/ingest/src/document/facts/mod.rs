@@ -1,5 +1,6 @@
 //! Reads an incident's plain facts: its name, its time, what was seen and why.
 
+pub mod category;
 pub mod cause;
 pub mod names;
 pub mod period;
@@ -32,11 +33,13 @@ struct Cues {
     names_cause: Cue,
     explains: Cue,
     cause_unknown: Cue,
+    hindsight: Cue,
     aside: Cue,
     software: Cue,
     unit: Cue,
     licence: Cue,
     blank: Cue,
+    template: Cue,
     about_incidents: Cue,
 }
 

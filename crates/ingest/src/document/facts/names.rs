@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::super::outline::Outline;
-use super::super::sentence::Sentence;
 use super::CUES;
+use crate::document::outline::Outline;
+use crate::document::sentence::Sentence;
 
 const LONGEST_NAME: usize = 80;
 const INNER_EXTENSIONS: [&str; 4] = [".md", ".html", ".txt", ".rst"];

@@ -4,92 +4,94 @@ use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
-use super::super::attempts::tells_of_trouble;
-use super::super::cue::Cue;
-use super::super::outline::Outline;
-use super::super::sections::Role;
-use super::super::stamp::{self, Calendar, Stamp};
 use super::CUES;
+use crate::document::attempts::tells_of_trouble;
+use crate::document::cue::Cue;
+use crate::document::outline::Outline;
+use crate::document::sections::Role;
+use crate::document::stamp::{self, Calendar, Stamp};
 
 /// How long after an incident its postmortem may be dated.
 const WRITING_TIME: SignedDuration = SignedDuration::from_hours(45 * 24);
 /// How many of a summary's first sentences may give the day.
 const OPENING_SENTENCES: usize = 3;
 
-pub struct Period<'a> {
-    pub started_at: Option<Timestamp>,
-    pub resolved_at: Option<Timestamp>,
-    /// Set to the day on which the incident began.
-    pub calendar: Calendar<'a>,
+/// The document's calendar, set to the day on which the incident began.
+pub fn calendar<'a>(
+    outline: &Outline<'a>,
+    source: &str,
+    title: &str,
+    text: &'a str,
+) -> Calendar<'a> {
+    let calendar = Calendar::of(text);
+    let first_in = |text| stamp::find(text).find_map(|stamp| calendar.day_of(stamp));
+    let filed_under = first_in(title)
+        .or_else(|| stamp::day_in_name(title))
+        .or_else(|| stamp::day_in_name(source))
+        .or_else(|| {
+            outline.values(&CUES.start).chain(outline.values(&CUES.date)).find_map(first_in)
+        })
+        .or_else(|| first_in(text));
+    // Where only the year is known, its middle stands in for today, so that "March 4" can be read.
+    let mid_year = || Date::new(stamp::year_in(title).or(stamp::year_in(source))?, 7, 1).ok();
+    let calendar = calendar.on(filed_under.or_else(mid_year));
+    let is_plausible = |day: &Date| {
+        filed_under.is_none_or(|filed| *day <= filed && filed.duration_since(*day) <= WRITING_TIME)
+    };
+    let stated = stamps(outline, &CUES.start).find_map(|stamp| calendar.day_of(stamp));
+    calendar.on(stated
+        .or_else(|| day_of_trouble(outline, &calendar).filter(is_plausible))
+        .or(filed_under))
 }
 
-impl<'a> Period<'a> {
-    pub fn of(outline: &Outline<'a>, source: &str, title: &str, text: &'a str) -> Self {
-        let calendar = Calendar::of(text);
-        let dated = day_of_document(outline, &calendar, source, title, text);
-        let calendar = calendar.on(dated.or_else(|| middle_of_year(source, title)));
-        let stated = stamps(outline, &CUES.start).find(|stamp| calendar.day_of(*stamp).is_some());
-        let day = stated
-            .and_then(|stamp| calendar.day_of(stamp))
-            .or_else(|| day_of_trouble(outline, &calendar, dated))
-            .or(dated);
-        let calendar = calendar.on(day);
-        let started_at = stamps(outline, &CUES.start)
-            .find_map(|stamp| calendar.clone().read(stamp))
-            .or_else(|| first_trouble(outline, &calendar))
-            .or_else(|| TimeZone::UTC.to_timestamp(day?.into()).ok());
-        let resolved_at = stamps(outline, &CUES.end)
-            .find_map(|stamp| calendar.clone().read(stamp))
-            .or_else(|| last_recovery(outline, &calendar))
-            .filter(|&end| started_at.is_some_and(|start| start <= end));
-        Self { started_at, resolved_at, calendar }
-    }
+/// The stated start, or the first trouble of that day, or else its midnight.
+pub fn start<'a>(outline: &Outline<'a>, calendar: &Calendar<'a>) -> Option<Timestamp> {
+    let on_the_day = |stamps: &mut dyn Iterator<Item = (Stamp<'a>, bool)>| {
+        let mut reader = calendar.clone();
+        stamps
+            .filter_map(|(stamp, is_trouble)| {
+                reader.read(stamp).filter(|_| is_trouble && reader.today() == calendar.today())
+            })
+            .next()
+    };
+    stated(outline, &CUES.start, calendar)
+        .or_else(|| on_the_day(&mut timeline(outline)))
+        .or_else(|| on_the_day(&mut opening(outline)))
+        .or_else(|| TimeZone::UTC.to_timestamp(calendar.today()?.into()).ok())
+}
+
+pub fn stated_end<'a>(outline: &Outline<'a>, calendar: &Calendar<'a>) -> Option<Timestamp> {
+    stated(outline, &CUES.end, calendar)
+}
+
+fn stated<'a>(outline: &Outline<'a>, label: &Cue, calendar: &Calendar<'a>) -> Option<Timestamp> {
+    stamps(outline, label).find_map(|stamp| calendar.clone().read(stamp))
 }
 
 fn stamps<'a>(outline: &Outline<'a>, label: &Cue) -> impl Iterator<Item = Stamp<'a>> {
     outline.values(label).filter_map(|value| stamp::find(value).next())
 }
 
-/// The day that the document is filed under, which may be the day of writing.
-fn day_of_document(
-    outline: &Outline<'_>,
-    calendar: &Calendar<'_>,
-    source: &str,
-    title: &str,
-    text: &str,
-) -> Option<Date> {
-    let first_in = |text| stamp::find(text).find_map(|stamp| calendar.day_of(stamp));
-    first_in(title)
-        .or_else(|| stamp::day_in_name(title))
-        .or_else(|| stamp::day_in_name(source))
-        .or_else(|| {
-            outline.values(&CUES.start).chain(outline.values(&CUES.date)).find_map(first_in)
-        })
-        .or_else(|| first_in(text))
+/// The day that the summary opens with, or else the day of the timeline's first trouble.
+fn day_of_trouble(outline: &Outline<'_>, calendar: &Calendar<'_>) -> Option<Date> {
+    opening(outline).find_map(|(stamp, _)| calendar.day_of(stamp)).or_else(|| {
+        let mut day = None;
+        timeline(outline).find_map(|(stamp, is_trouble)| {
+            day = calendar.day_of(stamp).or(day);
+            is_trouble.then_some(day)
+        })?
+    })
 }
 
-/// Stands in for today where only the year is known, so that "March 4" can be read.
-fn middle_of_year(source: &str, title: &str) -> Option<Date> {
-    Date::new(stamp::year_in(title).or_else(|| stamp::year_in(source))?, 7, 1).ok()
+/// The times in the summary's first sentences, and whether each sentence tells of trouble.
+fn opening<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (Stamp<'a>, bool)> {
+    outline.sentences(&[Role::Summary]).take(OPENING_SENTENCES).flat_map(|sentence| {
+        let is_trouble = tells_of_trouble(sentence);
+        stamp::find(sentence.text()).map(move |stamp| (stamp, is_trouble))
+    })
 }
 
-/// The day that the summary opens with, or else the timeline.
-fn day_of_trouble(
-    outline: &Outline<'_>,
-    calendar: &Calendar<'_>,
-    dated: Option<Date>,
-) -> Option<Date> {
-    let opening = outline.sentences(&[Role::Summary]).take(OPENING_SENTENCES);
-    let told = opening.flat_map(|sentence| stamp::find(sentence.text()));
-    let timed =
-        timeline(outline).filter(|(_, is_trouble)| *is_trouble).map(|(stamp, _)| stamp).take(1);
-    let is_plausible = |day: &Date| {
-        dated.is_none_or(|dated| *day <= dated && dated.duration_since(*day) <= WRITING_TIME)
-    };
-    told.chain(timed).find_map(|stamp| calendar.day_of(stamp)).filter(is_plausible)
-}
-
-/// Each timed entry, and whether it tells of trouble.
+/// The time of each entry, and whether it tells of trouble.
 fn timeline<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (Stamp<'a>, bool)> {
     let entries = outline.sections_for(Role::Timeline).flat_map(|section| &section.entries);
     let mut latest = None;
@@ -97,28 +99,4 @@ fn timeline<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (Stamp<'a>, bool)
         latest = entry.stamp.or(latest);
         Some((latest?, entry.sentences.iter().any(tells_of_trouble)))
     })
-}
-
-fn first_trouble<'a>(outline: &Outline<'a>, calendar: &Calendar<'a>) -> Option<Timestamp> {
-    let mut reader = calendar.clone();
-    timeline(outline).find_map(|(stamp, is_trouble)| {
-        reader.read(stamp).filter(|_| is_trouble && reader.today() == calendar.today())
-    })
-}
-
-fn last_recovery<'a>(outline: &Outline<'a>, calendar: &Calendar<'a>) -> Option<Timestamp> {
-    use super::super::attempts::{News, reports_in};
-    let mut reader = calendar.clone();
-    let (mut now, mut recovered_at) = (None, None);
-    for entry in outline.sections_for(Role::Timeline).flat_map(|section| &section.entries) {
-        now = entry.stamp.map_or(now, |stamp| reader.read(stamp));
-        for report in entry.sentences.iter().flat_map(reports_in) {
-            match report.news {
-                News::Cured | News::Recovered | News::Unaided => recovered_at = now,
-                news if news.is_bad() => recovered_at = None,
-                _ => {}
-            }
-        }
-    }
-    recovered_at
 }

@@ -1,19 +1,21 @@
 //! Tells a record of an incident from the other files that are kept beside such records.
 
-use super::super::NoIncident;
-use super::super::attempts::tells_of_trouble;
-use super::super::outline::{Outline, Section};
-use super::super::sections::Role;
-use super::super::sentence::Sentence;
 use super::{CUES, names};
+use crate::document::NoIncident;
+use crate::document::attempts::tells_of_trouble;
+use crate::document::outline::{Outline, Section};
+use crate::document::page::is_instruction;
+use crate::document::sections::Role;
+use crate::document::sentence::Sentence;
 
 /// A licence says what it is within so many sentences.
 const LICENCE_OPENING: usize = 8;
 
-/// What the reader found, which is the best sign that there was something to find.
+/// What has been found so far, which is the best sign that there was something to find.
 pub struct Signs {
     pub is_dated: bool,
     pub has_attempts: bool,
+    pub is_mostly_links: bool,
 }
 
 pub fn check(
@@ -23,23 +25,25 @@ pub fn check(
     signs: &Signs,
 ) -> Result<(), NoIncident> {
     let sentences: Vec<_> = outline.sections.iter().flat_map(Section::sentences).collect();
-    let has = |role| outline.sentences(&[role]).next().is_some();
-    let heading = Sentence::whole(title);
-    let is_told = signs.is_dated && (has(Role::Timeline) || has(Role::Cause) || signs.has_attempts);
-    let mut opening = sentences.iter().copied().take(LICENCE_OPENING).chain([&heading]);
     if sentences.is_empty() && outline.title.is_none() && outline.fields.is_empty() {
-        Err(NoIncident::Empty)
-    } else if !is_told && opening.any(|sentence| CUES.licence.is_in(sentence.all())) {
-        Err(NoIncident::Licence)
-    } else if !is_told && names::is_index(source) {
-        Err(NoIncident::Index)
-    } else if is_template(&sentences, source, &heading, signs) {
+        return Err(NoIncident::Empty);
+    }
+    let title = Sentence::whole(title);
+    let titled = || [&title].into_iter().chain(sentences.iter().copied());
+    let has = |role| outline.sections_for(role).any(|section| section.sentences().next().is_some());
+    let is_worked_out = signs.is_dated && (signs.has_attempts || has(Role::Cause));
+    let is_licence = titled().take(LICENCE_OPENING).any(|it| CUES.licence.is_in(it.all()));
+    if is_template(&sentences, source, &title, signs) {
         Err(NoIncident::Template)
-    } else if is_told
-        || signs.has_attempts
-        || tells_of_trouble(&heading)
-        || sentences.iter().any(|s| tells_of_trouble(s))
+    } else if is_worked_out {
+        Ok(())
+    } else if is_licence {
+        Err(NoIncident::Licence)
+    } else if signs.is_mostly_links
+        || names::is_index(source) && !(signs.is_dated && has(Role::Timeline))
     {
+        Err(NoIncident::Index)
+    } else if signs.has_attempts || has(Role::Timeline) || titled().any(tells_of_trouble) {
         Ok(())
     } else {
         Err(NoIncident::NoFailure)
@@ -49,20 +53,17 @@ pub fn check(
 fn is_template(
     sentences: &[&Sentence<'_>],
     source: &str,
-    heading: &Sentence<'_>,
+    title: &Sentence<'_>,
     signs: &Signs,
 ) -> bool {
     let is_blank = |sentence: &Sentence<'_>| {
-        sentence.is_question()
-            || CUES.blank.is_in(sentence.all())
-            || super::super::page::is_instruction(sentence)
+        sentence.is_question() || CUES.blank.is_in(sentence.all()) || is_instruction(sentence)
     };
     let blanks = sentences.iter().filter(|sentence| is_blank(sentence)).count();
+    let is_only_a_title = sentences.is_empty() && tells_of_trouble(title);
+    let is_unfilled = blanks * 2 >= sentences.len() && !signs.has_attempts && !is_only_a_title;
+    let file_name = names::file_stem(source).replace(['_', '-'], " ");
     let is_named =
-        [names::file_stem(source).to_lowercase().as_str(), heading.all()].iter().any(|name| {
-            name.trim_end().ends_with("template") || name.trim_start().starts_with("template")
-        });
-    let is_mostly_blank = blanks * 2 >= sentences.len() && !signs.has_attempts;
-    !signs.is_dated && (is_named && (blanks > 0 || !signs.has_attempts) || is_mostly_blank)
-        || is_named && is_mostly_blank
+        [&Sentence::whole(&file_name), title].iter().any(|name| CUES.template.is_in(name.all()));
+    if signs.is_dated { is_named && is_unfilled } else { is_named || is_unfilled }
 }

@@ -1,10 +1,10 @@
 //! A few sentences on what was seen.
 
-use super::super::attempts::{reports_in, tells_of_trouble};
-use super::super::outline::Outline;
-use super::super::sections::Role;
-use super::super::sentence::Sentence;
 use super::{CUES, is_statement, paragraph};
+use crate::document::attempts::{tells_of_outcome, tells_of_trouble};
+use crate::document::outline::Outline;
+use crate::document::sections::Role;
+use crate::document::sentence::Sentence;
 
 const ENOUGH_WORDS: usize = 70;
 /// The most sentences taken from one kind of section, so that a long summary leaves room.
@@ -25,5 +25,5 @@ fn is_symptom(sentence: &Sentence<'_>) -> bool {
     tells_of_trouble(sentence)
         && is_statement(sentence)
         && !CUES.names_cause.is_in(opening)
-        && !reports_in(sentence).iter().any(|report| report.news.is_good() || report.news.is_bad())
+        && !tells_of_outcome(sentence)
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use precedent_core::Environment;
 
-use super::super::outline::Outline;
-use super::super::sections::Role;
-use super::super::sentence::Sentence;
 use super::CUES;
+use crate::document::outline::Outline;
+use crate::document::sections::Role;
+use crate::document::sentence::Sentence;
 
 /// Follow-ups and lessons name the versions to move to, not those that were running.
 const TELLING: [Role; 7] = [

@@ -2,10 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::super::sections::Role;
-use super::super::sentence::Sentence;
-use super::super::stamp;
 use super::CUES;
+use crate::document::sections::Role;
+use crate::document::sentence::Sentence;
+use crate::document::stamp;
 
 const MENU_LINES: usize = 5;
 const MENU_ITEM_WORDS: usize = 5;
@@ -64,7 +64,7 @@ fn drop_boilerplate(lines: &mut Vec<&str>) {
         let is_tail = notice_runs_on && line.starts_with(char::is_lowercase) && line.ends_with('.');
         let is_notice =
             line.len() <= LONGEST_FURNITURE && CUES.boilerplate.is_in(Sentence::whole(line).all());
-        notice_runs_on = is_notice && !line.ends_with('.');
+        notice_runs_on = is_notice && line.len() > LONGEST_FURNITURE / 2 && !line.ends_with('.');
         !is_notice && !is_tail
     });
 }
@@ -75,7 +75,11 @@ fn drop_banner(lines: &mut Vec<&str>) {
         ["< ", "← ", "« "].iter().any(|arrow| line.starts_with(arrow)) && !line.contains('>')
     };
     if let Some(link) = lines.iter().take(BANNER_LINES).position(is_link_up) {
-        lines.drain(link.min(1)..=link);
+        let is_short =
+            |line: &&&str| !line.contains(' ') || line.len() < 40 && !line.ends_with(['.', '!']);
+        let title_end = link.min(1) + lines[link.min(1)..link].iter().take_while(is_short).count();
+        lines[link] = "";
+        lines.drain(title_end..link);
     }
 }
 

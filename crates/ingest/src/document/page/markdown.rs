@@ -6,21 +6,19 @@ use std::sync::LazyLock;
 use pulldown_cmark::{CodeBlockKind, Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
-use super::super::sentence::Sentence;
-use super::super::stamp;
 use super::{CELL_BREAK, Kind, is_instruction};
+use crate::document::sentence::Sentence;
+use crate::document::stamp;
 
 const DEEPEST_LIST: usize = 8;
 
-/// Comments, template code, emoji names and HTML tags. Any other `<word>` is a chat nickname or a
+/// Template code, emoji names and HTML tags. Any other `<word>` is a chat nickname or a
 /// placeholder, and stays.
 static NOISE: LazyLock<Regex> = LazyLock::new(|| {
     let tags = "a|b|i|u|p|br|hr|em|strong|img|div|span|font|sub|sup|code|pre|ul|ol|li|h[1-6]|\
                 table|thead|tbody|tr|td|th|details|summary|figure|figcaption|center|iframe|video";
-    Regex::new(&format!(
-        r"<!--(?s:.*?)-->|<%[^%]*%>|</?(?:{tags})(?: [^<>]*)?/?>|(?:^| ):[a-z][a-z_]+:(?: |$)"
-    ))
-    .expect("the pattern is valid")
+    Regex::new(&format!(r"<%[^%]*%>|</?(?:{tags})(?: [^<>]*)?/?>|(?:^| ):[a-z][a-z_]+:(?: |$)"))
+        .expect("the pattern is valid")
 });
 
 /// A block whose line breaks have not been judged yet.
@@ -33,6 +31,8 @@ pub struct Line {
     pub text: String,
     /// Its length in the file, markup included.
     pub width: usize,
+    /// It follows another line of its block, and starts at the margin.
+    pub is_outdented: bool,
 }
 
 pub fn parse(source: &str) -> Vec<Draft> {
@@ -42,11 +42,13 @@ pub fn parse(source: &str) -> Vec<Draft> {
         match event {
             Event::Start(tag) => reader.open(&tag, &source[range]),
             Event::End(tag) => reader.close(tag),
+            Event::InlineHtml(html) if html.starts_with("<!--") => {}
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => reader.write(&text),
             Event::Code(code) => reader.write(&format!("`{}`", code.replace('`', "'"))),
             Event::SoftBreak => {
                 let width = source[..range.start].rsplit('\n').next().map_or(0, str::len);
                 reader.end_line(width);
+                reader.is_outdented = !source[range.end..].starts_with([' ', '\t']);
             }
             Event::HardBreak => reader.end_line(0),
             _ => {}
@@ -63,6 +65,7 @@ struct Reader {
     line: String,
     list_depth: usize,
     cells: usize,
+    is_outdented: bool,
     in_image: bool,
     in_italics: bool,
     in_fence: bool,
@@ -99,7 +102,7 @@ impl Reader {
             TagEnd::CodeBlock => self.end_code(),
             TagEnd::HtmlBlock => {
                 let html = std::mem::take(&mut self.line);
-                self.end_as_prose(&without_noise(&html));
+                self.end_as_prose(&without_noise(&without_comments(&html)));
             }
             TagEnd::Paragraph | TagEnd::Item => self.end_prose(),
             _ => {}
@@ -116,7 +119,11 @@ impl Reader {
         let line = std::mem::take(&mut self.line);
         let text = without_noise(&line).split_whitespace().collect::<Vec<_>>().join(" ");
         if !text.is_empty() {
-            self.lines.push(Line { text, width });
+            self.lines.push(Line {
+                text,
+                width,
+                is_outdented: self.is_outdented && !self.lines.is_empty(),
+            });
         }
     }
 
@@ -147,7 +154,8 @@ impl Reader {
         if is_prose {
             self.end_as_prose(&code);
         } else if !code.trim().is_empty() {
-            let lines = vec![Line { text: code.trim_end().to_owned(), width: 0 }];
+            let lines =
+                vec![Line { text: code.trim_end().to_owned(), width: 0, is_outdented: false }];
             self.drafts.push(Draft { kind: Kind::Code, lines });
         }
     }
@@ -159,6 +167,14 @@ impl Reader {
         }
         self.end_prose();
     }
+}
+
+fn without_comments(html: &str) -> String {
+    let mut parts = html.split("<!--");
+    let before = parts.next().unwrap_or_default();
+    parts
+        .filter_map(|part| part.split_once("-->"))
+        .fold(before.to_owned(), |text, (_, rest)| text + rest)
 }
 
 fn without_noise(text: &str) -> Cow<'_, str> {

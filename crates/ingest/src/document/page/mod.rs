@@ -28,6 +28,8 @@ pub struct Page {
     /// The front matter's keys and values.
     pub front_matter: Vec<(String, String)>,
     pub blocks: Vec<Block>,
+    /// Most of its lines only lead elsewhere.
+    pub is_mostly_links: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,7 +64,7 @@ impl Page {
         let (front_matter, body) = front_matter::split(text);
         let body = furniture::remove(body);
         let blocks = reflow::unwrap(markdown::parse(&body.text), &body.listed_headings);
-        Self { front_matter, blocks }
+        Self { front_matter, blocks, is_mostly_links: is_mostly_links(&body.text) }
     }
 
     pub fn to_markdown(&self) -> String {
@@ -80,6 +82,14 @@ impl Page {
         }
         markdown
     }
+}
+
+fn is_mostly_links(text: &str) -> bool {
+    let is_link = |line: &&str| {
+        line.trim_start_matches(['-', '*', '|', ' ']).starts_with('[') && line.contains("](")
+    };
+    let lines = text.lines().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    lines.clone().filter(is_link).count() * 2 > lines.count()
 }
 
 /// Whether this reads like a template's instruction to its author.

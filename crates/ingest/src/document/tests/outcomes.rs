@@ -1,0 +1,143 @@
+//! How deeds are found and judged, a few sentences at a time.
+
+use precedent_core::Outcome::{self, Failed, Helped, Unknown, Worked, Worsened};
+use precedent_core::attempt::MAX_QUOTE_WORDS;
+
+use super::tried;
+use crate::document::{Update, category_of, read_notes, read_updates};
+
+#[track_caller]
+fn assert_reads(text: &str, expected: &[(&str, Outcome)]) {
+    assert_eq!(tried(&read_notes(text).attempts), expected, "{text}");
+}
+
+/// The entries, ten minutes apart, after one that tells of the trouble.
+fn timeline(entries: &[&str]) -> String {
+    let entries = ["The site is down."].iter().chain(entries).enumerate();
+    entries
+        .fold("## Timeline\n".to_owned(), |text, (n, entry)| text + &format!("- 10:{n}0 {entry}\n"))
+}
+
+#[test]
+fn one_deed_reads_the_same_in_any_grammar() {
+    for text in [
+        "We restarted the broker, to no avail.",
+        "The broker was restarted at 10:04 but it didn't help.",
+        "Restarting the broker had no effect.",
+        "A restart of the broker did not resolve the issue.",
+        "We tried to restart the broker in order to clear the lock, without success.",
+        "Kofi (on call) quickly restarts the broker. Nothing changes.",
+        "The broker looked stuck, so we restarted it. This did not work.",
+        "The errors continued after we restarted the broker.",
+    ] {
+        assert_reads(text, &[("Restart the broker", Failed)]);
+    }
+}
+
+#[test]
+fn what_was_not_done_to_mend_the_system_is_no_attempt() {
+    for entry in [
+        "We could restart the broker.",
+        "We decided not to restart the broker.",
+        "A restart of the broker was considered.",
+        "Should we restart the broker?",
+        "The broker was restarted by the kernel.",
+        "We found that the broker was restarted.",
+        "Latency increased and the queue began draining.",
+        "Some requests were dropped.",
+        "Kofi opened a ticket and raised the severity.",
+        "Kofi ran `kubectl describe pod broker-0`.",
+    ] {
+        assert_reads(&timeline(&[entry, "The site has recovered."]), &[]);
+    }
+}
+
+#[test]
+fn a_verdict_gives_each_outcome() {
+    for (verdict, outcome) in [
+        ("That fixed the problem.", Worked),
+        ("That helped for a while.", Helped),
+        ("That made no difference.", Failed),
+        ("That caused a second outage.", Worsened),
+        ("The site recovered on its own.", Unknown),
+    ] {
+        assert_reads(
+            &timeline(&["We flushed the cache.", verdict]),
+            &[("Flush the cache", outcome)],
+        );
+    }
+}
+
+#[test]
+fn a_fix_that_another_had_to_follow_failed() {
+    let entries =
+        ["Rebooted the router.", "Users report timeouts.", "Replaced the optic.", "All clear."];
+    assert_reads(
+        &timeline(&entries),
+        &[("Reboot the router", Failed), ("Replace the optic", Worked)],
+    );
+}
+
+#[test]
+fn with_no_news_between_two_fixes_the_first_is_unknown() {
+    let entries = ["Rebooted the router.", "Replaced the optic.", "All clear."];
+    let text = timeline(&entries).replace("## Timeline\n", "## Timeline\n- 2026-01-05\n");
+    assert_reads(&text, &[("Reboot the router", Unknown), ("Replace the optic", Worked)]);
+}
+
+#[test]
+fn an_action_that_failed_and_later_worked_is_two_attempts() {
+    let entries =
+        ["Restarted nginx.", "Still down.", "Restarted nginx again.", "The site is back up."];
+    assert_reads(&timeline(&entries), &[("Restart nginx", Failed), ("Restart nginx", Worked)]);
+}
+
+#[test]
+fn a_failure_told_only_in_the_summary_comes_before_the_fix() {
+    let summary = "## Summary\nClearing the CDN cache did not help.\n";
+    let text = format!("{summary}{}", timeline(&["Disabled the new router.", "All clear."]));
+    assert_reads(&text, &[("Clear the CDN cache", Failed), ("Disable the new router", Worked)]);
+}
+
+#[test]
+fn any_verb_will_do_where_it_is_named_as_the_fix() {
+    assert_reads(
+        "The outage was resolved by widening the id column.",
+        &[("Widening the id column", Worked)],
+    );
+}
+
+#[test]
+fn a_quote_keeps_its_deed_within_the_limit() {
+    let text =
+        format!("After {} checks, we restarted the broker, to no avail.", "a/b/c ".repeat(60));
+    let quote = read_notes(&text).attempts.remove(0).quote.unwrap();
+    assert!(quote.contains("we restarted the broker"));
+    assert!(quote.split(['/', ' ']).count() <= MAX_QUOTE_WORDS);
+}
+
+#[test]
+fn status_updates_give_a_cause_and_timed_attempts() {
+    let updates = [
+        ("10:00", "We are investigating elevated error rates."),
+        ("10:20", "We have restarted the ingest workers, but errors remain high."),
+        ("10:40", "The errors were caused by a bad release. We are rolling back the release."),
+        ("11:00", "This incident has been resolved."),
+    ]
+    .map(|(clock, text)| Update { at: format!("2026-01-05T{clock}Z").parse().ok(), text });
+    let findings = read_updates(&updates);
+    assert_eq!(findings.root_cause.unwrap(), "The errors were caused by a bad release.");
+    assert_eq!(findings.category.unwrap(), "bad_deploy");
+    assert_eq!(
+        tried(&findings.attempts),
+        [("Restart the ingest workers", Failed), ("Roll back the release", Worked)]
+    );
+    assert_eq!(findings.attempts[1].at, updates[2].at);
+}
+
+#[test]
+fn a_cause_has_a_category_only_where_its_words_point_to_one() {
+    assert_eq!(category_of("The log volume filled up"), Some("resource_exhaustion"));
+    assert_eq!(category_of("The cause is still unknown, perhaps the network."), Some("unknown"));
+    assert_eq!(category_of("It was a Tuesday"), None);
+}
