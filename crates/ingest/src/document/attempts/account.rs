@@ -142,7 +142,9 @@ impl<'a> Step<'a> {
         let Some(last) = self.deeds.last_mut() else { return self.deeds.push(deed) };
         let lead = deed.line.sentence.before_adverbs(deed.mention.verb_at);
         let is_means = deed.line.sentence.before(lead).ends_with(" by ");
-        let lends_target = last.target().is_empty() && deed.kind() != Kind::Delivery;
+        let says_nothing =
+            last.target().is_empty() || last.is_vague() && last.kind() == Kind::Delivery;
+        let lends_target = says_nothing && deed.kind() != Kind::Delivery;
         let is_distinct =
             !deed.is_vague() && deed.kind() != Kind::Vague && last.overlap(&deed) < 0.5;
         if lends_target || is_means && last.kind() != Kind::Remedy {

@@ -99,7 +99,10 @@ impl Setting<'_> {
             return Some(Frame::Terse);
         }
         let is_in_haste = self.is_log && self.usage.verb.acts_at_once && self.has_named_actor();
-        is_in_haste.then_some(Frame::Active).or_else(|| self.going_on())
+        let was_decided = self.earlier.is_none()
+            && self.sentence.before(self.lead).ends_with(" and ")
+            && self.follows(&GRAMMAR.decision);
+        (is_in_haste || was_decided).then_some(Frame::Active).or_else(|| self.going_on())
     }
 
     fn frame_of_past(&self) -> Option<Frame> {

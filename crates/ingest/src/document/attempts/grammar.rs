@@ -39,6 +39,7 @@ pub struct Grammar {
     pub conjunction: Cue,
     pub personal_deed: Cue,
     pub command: Cue,
+    pub decision: Cue,
     pub looking: Cue,
     pub victim: Cue,
     pub finite: Cue,

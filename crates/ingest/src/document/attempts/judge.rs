@@ -91,8 +91,9 @@ impl<'a> Case<'_, 'a> {
 
     /// What the document says outright, in the deed's own sentence or the next.
     fn by_verdict(&self) -> Option<Ruling<'a>> {
-        let mut near = self.news.iter().take_while(|told| self.is_near(told));
-        let verdict = near.find(|told| told.news.is_verdict());
+        let near = || self.news.iter().take_while(|told| self.is_near(told));
+        let harm = near().find(|told| told.news == News::Worse);
+        let verdict = harm.or_else(|| near().find(|told| told.news.is_verdict()));
         let is_denied = verdict.is_some_and(|told| told.news.is_bad());
         // What made things worse before they were bad is the cause.
         let (is_fix, is_early) = (self.deed.is_plainly_a_fix(), self.phase == Phase::LeadUp);
@@ -134,7 +135,12 @@ impl<'a> Case<'_, 'a> {
         let is_in_order = matches!(self.role, Role::Timeline | Role::Response) || is_near && is_fix;
         let is_over = self.phase == Phase::Aftermath;
         if told.news.is_bad() {
-            return is_in_order && (is_near || is_fix) && !is_over && self.role != Role::Lessons;
+            // Long after a postmortem's last deed, bad news is its author looking back.
+            let is_last = self.is_complete && self.later.is_empty();
+            return is_in_order
+                && (is_near || is_fix && !is_last)
+                && !is_over
+                && self.role != Role::Lessons;
         }
         let is_tidying = is_over && !self.deed.names_a_fix() && !self.deed.acts_at_once();
         is_in_order && (is_fix || told.line.entry <= self.step.line.entry + 1) && !is_tidying

@@ -115,7 +115,7 @@ fn was_done(setting: &Setting<'_>, frame: Frame) -> bool {
     let is_subject = frame == Frame::Noun || usage.form == Form::Gerund && scope == lead;
     let is_thought = GRAMMAR.unreal.is_in(before) || is_subject && GRAMMAR.not_done.is_in(after);
     let is_backdrop = GRAMMAR.blamed.is_in(before)
-        || GRAMMAR.unrelated.is_in(after)
+        || GRAMMAR.unrelated.is_in(sentence.plain(0..sentence.clause_end(usage.words.end)))
         || frame == Frame::Passive && matches!(opened_by, "because" | "before");
     let is_accident = !frame.is_personal() && GRAMMAR.unintended.is_in(after);
     !(is_thought || is_backdrop || is_accident)
@@ -125,6 +125,7 @@ fn was_done(setting: &Setting<'_>, frame: Frame) -> bool {
 fn is_detail(setting: &Setting<'_>, frame: Frame) -> bool {
     let &Setting { sentence, lead, earlier: Some(earlier), .. } = setting else { return false };
     let is_purpose = frame == Frame::Active
+        && earlier.verb.kind != Kind::Delivery
         && sentence.before(lead).ends_with(" to ")
         && earlier.verb_at >= sentence.clause_start(lead);
     let bracket = (0..lead).map(|at| sentence.word(at)).rfind(|word| matches!(*word, "(" | ")"));

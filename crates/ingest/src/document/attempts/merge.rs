@@ -54,7 +54,11 @@ impl<'a> Ledger<'a> {
     pub fn add_retold(&mut self, deed: Deed<'a>, ruling: Ruling<'a>) {
         let is_news = self.is_news(&deed, ruling);
         match self.likest(&deed, RETOLD).map(|index| &mut self.tries[index]) {
-            Some(known) if deed.is_vague() && known.ruling.contradicts(ruling) => {}
+            // A loose likeness is no reason to overturn what the main account shows.
+            Some(known)
+                if known.ruling.contradicts(ruling)
+                    && (deed.is_vague()
+                        || known.deed.likeness(&deed) < REPEATED && !known.is_open()) => {}
             Some(known) => {
                 let is_surer = ruling.grounds() > known.ruling.grounds()
                     || known.is_open() && ruling.reason == Reason::ListedAsFix;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::grammar::GRAMMAR;
-use super::verbs::{self, Kind, Usage};
+use super::verbs::{self, Form, Kind, Usage};
 use crate::document::sentence::{CODE, Sentence};
 use crate::document::stamp;
 
@@ -44,9 +44,20 @@ fn is_object(sentence: &Sentence<'_>, usage: &Usage, words: Range<usize>) -> boo
     match verb.name.as_str() {
         _ if words.is_empty() => verb.kind == Kind::Remedy,
         _ if stamp::split(sentence.written(words.clone())).is_some() => false,
+        _ if is_light(sentence, usage, words.clone()) => false,
         "make" => GRAMMAR.fix.is_in(sentence.plain(words)),
         name => !is_aspect || verb.kind != Kind::Vague && name != "stop",
     }
+}
+
+/// In "started a rolling restart" and "merged the revert" the noun tells what was done.
+fn is_light(sentence: &Sentence<'_>, usage: &Usage, object: Range<usize>) -> bool {
+    let is_deed = |at| {
+        verbs::usages(sentence, at).iter().any(|it| it.form == Form::Noun)
+            && GRAMMAR.before_noun.is_in(sentence.before(at))
+    };
+    matches!(usage.verb.kind, Kind::Vague | Kind::Delivery)
+        && object.take(JOINED_WORDS).any(is_deed)
 }
 
 pub fn of_passive(sentence: &Sentence<'_>, usage: &Usage, lead: usize) -> Found {

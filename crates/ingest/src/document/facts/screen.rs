@@ -33,15 +33,15 @@ pub fn check(
     let has = |role| outline.sections_for(role).any(|section| section.sentences().next().is_some());
     let is_worked_out = signs.is_dated && (signs.has_attempts || has(Role::Cause));
     let is_licence = titled().take(LICENCE_OPENING).any(|it| CUES.licence.is_in(it.all()));
-    if is_template(&sentences, source, &title, signs) {
+    let is_index = signs.is_mostly_links
+        || names::is_index(source) && !(signs.is_dated && has(Role::Timeline));
+    if !is_index && is_template(&sentences, source, &title, signs) {
         Err(NoIncident::Template)
     } else if is_worked_out {
         Ok(())
     } else if is_licence {
         Err(NoIncident::Licence)
-    } else if signs.is_mostly_links
-        || names::is_index(source) && !(signs.is_dated && has(Role::Timeline))
-    {
+    } else if is_index {
         Err(NoIncident::Index)
     } else if signs.has_attempts || has(Role::Timeline) || titled().any(tells_of_trouble) {
         Ok(())
