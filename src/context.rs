@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use precedent_agent::{Agent, Author};
 use precedent_core::BankName;
 use precedent_core::action::Vocabulary;
@@ -34,6 +34,10 @@ impl Context {
         let additions = settings.config_dir.join("actions.toml");
         if let Some(vocabulary) = read_config(&additions, |text| Ok(Vocabulary::extended(text)?))? {
             agent = agent.with_vocabulary(vocabulary);
+        }
+        let embeddings = settings.embeddings.embeddings(&settings.llm);
+        if let Some(embeddings) = embeddings.context("the settings for embeddings")? {
+            agent = agent.with_embeddings(embeddings);
         }
         match settings.llm.model() {
             Ok(Some(model)) => agent = agent.with_model(model),

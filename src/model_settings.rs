@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use precedent_llm::{Endpoint, Key, Model};
+use anyhow::{Context, Result, ensure};
+use precedent_llm::{Embeddings, Endpoint, Key, Model};
 use serde::Deserialize;
 
 use crate::settings::variable;
 
-/// The `[llm]` table of the settings file.
+/// The `[llm]` or the `[embeddings]` table of the settings file.
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct ModelSettings {
@@ -19,6 +19,7 @@ pub struct ModelSettings {
     /// In seconds.
     timeout: Option<u64>,
     token_budget: Option<usize>,
+    dimensions: Option<usize>,
 }
 
 impl ModelSettings {
@@ -32,6 +33,7 @@ impl ModelSettings {
             model: text("MODEL"),
             timeout: number(&format!("{prefix}_TIMEOUT"))?,
             token_budget: number(&format!("{prefix}_TOKEN_BUDGET"))?,
+            dimensions: number(&format!("{prefix}_DIMENSIONS"))?,
         };
         Ok(variables.over(self))
     }
@@ -48,6 +50,16 @@ impl ModelSettings {
         }))
     }
 
+    /// The embedding model, at the language model's service unless these settings name another.
+    pub fn embeddings(&self, llm: &Self) -> Result<Option<Embeddings>> {
+        let Some(name) = &self.model else {
+            ensure!(!self.names_a_service(), "no model is named; set PRECEDENT_EMBEDDINGS_MODEL");
+            return Ok(None);
+        };
+        let endpoint = self.clone().over(llm.clone()).endpoint()?;
+        Ok(Some(Embeddings::new(endpoint, name, self.dimensions)))
+    }
+
     /// A key is never sent to a service other than the one that it was set beside.
     fn over(self, mut under: Self) -> Self {
         let differs = |ours: &Option<String>, theirs| ours.is_some() && ours != theirs;
@@ -62,6 +74,7 @@ impl ModelSettings {
             model: self.model.or(under.model),
             timeout: self.timeout.or(under.timeout),
             token_budget: self.token_budget.or(under.token_budget),
+            dimensions: self.dimensions.or(under.dimensions),
         }
     }
 

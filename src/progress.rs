@@ -11,6 +11,15 @@ pub fn counting(doing: &'static str, total: usize) -> ProgressBar {
     bar("{msg} {wide_bar} {pos}/{len} ({eta})", total as u64).with_message(doing)
 }
 
+/// A bar for a job that reports how much is done and how much there is.
+pub fn following(doing: &'static str) -> impl FnMut(usize, usize) {
+    let bar = counting(doing, 0);
+    move |done, total| {
+        bar.set_length(total as u64);
+        bar.set_position(done as u64);
+    }
+}
+
 /// A spinner that clears itself when it is dropped.
 pub fn waiting_for(model: &str) -> ProgressBar {
     let spinner = bar("{spinner} Asking {msg} ({elapsed})", 0).with_message(model.to_owned());

@@ -37,6 +37,7 @@ struct ConfigFile {
     model_dir: Option<PathBuf>,
     llm: ModelSettings,
     hooks: HookTables,
+    embeddings: ModelSettings,
 }
 
 pub struct Settings {
@@ -49,6 +50,7 @@ pub struct Settings {
     pub model_hub: Option<String>,
     pub llm: ModelSettings,
     pub hooks: HookTables,
+    pub embeddings: ModelSettings,
     pub config_dir: PathBuf,
     pub cache_dir: PathBuf,
 }
@@ -73,6 +75,7 @@ impl Settings {
             model_hub: variable("HF_ENDPOINT"),
             llm: file.llm.under_variables("PRECEDENT_LLM")?,
             hooks: file.hooks,
+            embeddings: file.embeddings.under_variables("PRECEDENT_EMBEDDINGS")?,
             cache_dir: home.cache_dir().join("precedent"),
             config_dir,
         })

@@ -9,6 +9,7 @@ mod history;
 mod import;
 mod reading;
 mod record;
+mod reindex;
 mod replay;
 mod review;
 mod serve;
@@ -72,6 +73,8 @@ pub enum Command {
     Replay(replay::Replay),
     /// Measure the agent against simpler policies, on simulated incidents
     Simulate(simulate::Simulate),
+    /// Rebuild a bank's index, and move it to the embedding model that is configured
+    Reindex(reindex::Reindex),
     /// Show whether memory and a language model are ready
     Status(status::Status),
     /// Serve the pages and the HTTP API
@@ -109,6 +112,7 @@ impl Command {
             Self::Edit(command) => command.run(&Context::open(flags)?),
             Self::Forget(command) => command.run(&Context::open(flags)?),
             Self::Replay(command) => command.run(&Context::open(flags)?),
+            Self::Reindex(command) => command.run(&Context::open(flags)?),
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Serve(command) => command.run(&Context::open(flags)?),
             Self::Token(command) => command.run(&Context::open(flags)?),

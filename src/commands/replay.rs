@@ -27,11 +27,7 @@ impl Replay {
     pub fn run(self, context: &Context) -> Result<()> {
         let knowledge =
             if self.leave_one_out { Knowledge::LeaveOneOut } else { Knowledge::Earlier };
-        let bar = progress::counting("Replaying", 0);
-        let advance = move |done: usize, total: usize| {
-            bar.set_length(total as u64);
-            bar.set_position(done as u64);
-        };
+        let advance = progress::following("Replaying");
         let Context { agent, bank, .. } = context;
         if self.no_memory {
             context.show(&agent.compare(bank, knowledge, self.latest, advance)?, draw_comparison)

@@ -26,15 +26,26 @@ impl Status {
             let held = &status.holdings;
             let incidents = counted(held.incidents, "incident");
             let (open, unreviewed) = (held.open, held.unreviewed);
-            let embedder = if status.embedder_ready { "ready" } else { "downloads on first use" };
             screen.field("Memory", &format!("ready, in {}", status.database));
             screen.field(
                 "Bank",
                 &format!("{}: {incidents}, {open} open, {unreviewed} to review", status.bank),
             );
-            screen.field("Embeddings", &format!("{}, {embedder}", status.embedder));
+            screen.field("Embeddings", &embeddings(status));
             screen.field("Language model", &in_words(language_model));
         })
+    }
+}
+
+fn embeddings(
+    Readiness { embedder, preferred_embedder, embedder_ready, .. }: &Readiness,
+) -> String {
+    if embedder != preferred_embedder {
+        format!("{embedder}; `precedent reindex` moves this bank to {preferred_embedder}")
+    } else if *embedder_ready {
+        format!("{embedder}, ready")
+    } else {
+        format!("{embedder}, downloads on first use")
     }
 }
 

@@ -202,7 +202,7 @@ fn stored_orders_change_no_verdict_even_if_the_model_obeys_them() {
     assert!(!model.requests()[0].body["messages"][0].to_string().contains(order));
 }
 
-fn guess() -> Reply {
+pub fn guess() -> Reply {
     let steps = ["Reboot the database", "Add an index"];
     Reply::json(json!({ "cause": "It is hung.", "category": "hardware", "steps": steps }))
 }

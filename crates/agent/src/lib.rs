@@ -20,6 +20,7 @@ pub mod model;
 pub mod playbook;
 pub mod process;
 pub mod record;
+pub mod reindex;
 pub mod replay;
 pub mod status;
 pub mod tokens;
@@ -45,6 +46,7 @@ pub struct Agent {
     phrases: Remembered,
     vocabulary: OnceLock<Vocabulary>,
     model: Option<precedent_llm::Model>,
+    remote: Option<Arc<model::RemoteEmbedder>>,
     clock: Box<dyn Fn() -> Timestamp + Send + Sync>,
     bell: jobs::Bell,
 }
@@ -56,6 +58,7 @@ impl Agent {
             memory,
             vocabulary: OnceLock::new(),
             model: None,
+            remote: None,
             clock: Box::new(Timestamp::now),
             bell: jobs::Bell::default(),
         }

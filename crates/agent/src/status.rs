@@ -15,8 +15,11 @@ pub struct Readiness {
     pub bank: String,
     #[serde(flatten)]
     pub holdings: Holdings,
+    /// What made this bank's vectors.
     pub embedder: String,
-    /// False until the model has been downloaded.
+    /// What new banks get, and what `reindex` would move this one to.
+    pub preferred_embedder: String,
+    /// False until the built-in model has been downloaded.
     pub embedder_ready: bool,
 }
 
@@ -38,12 +41,17 @@ impl Agent {
                 unreviewed: count(Selection { unreviewed: true, ..Selection::default() })?,
             })
         })?;
+        let preferred = self.memory.preferred_embedder().name();
         Ok(Readiness {
             database: self.memory.store().location(),
             format: FORMAT_VERSION,
             bank: bank.to_string(),
             holdings,
-            embedder: self.memory.embedder().name().to_owned(),
+            embedder: match self.memory.bank(bank)? {
+                Some(bank) => bank.embedder,
+                None => preferred.to_owned(),
+            },
+            preferred_embedder: preferred.to_owned(),
             embedder_ready: self.memory.embedder().is_ready(),
         })
     }

@@ -12,6 +12,9 @@ pub enum Error {
     #[error("no reply came within {0:?}")]
     TimedOut(Duration),
 
+    #[error("too many questions are waiting for it already")]
+    Busy,
+
     #[error("the service answered {status}: {message}")]
     Refused { status: u16, message: String },
 
@@ -29,7 +32,7 @@ impl Error {
     /// Whether the service is at fault, so that another question would fare no better just now.
     pub fn is_outage(&self) -> bool {
         match self {
-            Self::Unreachable { .. } | Self::TimedOut(_) => true,
+            Self::Unreachable { .. } | Self::TimedOut(_) | Self::Busy => true,
             Self::Refused { status, .. } => !matches!(status, 400 | 413 | 422),
             Self::OverBudget { .. } | Self::InvalidReply(_) | Self::NotOffered => false,
         }

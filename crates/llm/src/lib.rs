@@ -4,6 +4,7 @@
 //! reply is true or allowed is for the caller to decide.
 
 mod dialect;
+mod embeddings;
 mod endpoint;
 mod error;
 mod menu;
@@ -14,6 +15,7 @@ mod reply;
 mod shape;
 mod usage;
 
+pub use embeddings::Embeddings;
 pub use endpoint::{Endpoint, Key};
 pub use error::{Error, Result, SettingError};
 pub use menu::{Choice, Menu};

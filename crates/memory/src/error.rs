@@ -32,8 +32,23 @@ pub enum Error {
     )]
     NewerFormat { found: i64, supported: i64 },
 
-    #[error("the bank {bank} was indexed with {stored}, but {configured} is configured")]
+    #[error(
+        "the bank {bank} was indexed with {stored}, which is not configured: configure it, or \
+         run `precedent reindex` to move the bank to {configured}"
+    )]
     OtherEmbedder { bank: BankName, stored: String, configured: String },
+
+    #[error("the bank {0} got another embedder just now: try again")]
+    Reindexed(BankName),
+
+    #[error("{embedder} cannot be used: {problem}")]
+    Unfit { embedder: String, problem: &'static str },
+
+    #[error(
+        "the embedding service failed: {0}\n\
+         `precedent reindex --built-in` moves a bank to the model that needs no service."
+    )]
+    Service(Cause),
 
     #[error(
         "cannot download the embedding model from {url}: {cause}\n\
@@ -47,6 +62,13 @@ pub enum Error {
 
     #[error("embedding failed: {0}")]
     Embedding(Cause),
+}
+
+impl Error {
+    /// Whether the same request may well succeed a moment later.
+    pub fn is_passing(&self) -> bool {
+        matches!(self, Self::Reindexed(_) | Self::Service(_))
+    }
 }
 
 impl From<serde_json::Error> for Error {

@@ -12,6 +12,7 @@ use precedent_core::reimport::Identity;
 use crate::entry::{Entry, Key, Kind, Passage};
 use crate::passage::{Excerpt, excerpts};
 use crate::precedents::labels;
+use crate::reindex::Indexed;
 use crate::store::incidents::{self, Stored};
 use crate::store::log::{self, LogLine};
 use crate::store::{Connection, identities};
@@ -145,8 +146,7 @@ impl Memory {
         let texts: HashSet<String> = revisions
             .iter()
             .filter(|revision| revision.needs_indexing())
-            .flat_map(|revision| excerpts(&revision.after))
-            .filter_map(|excerpt| excerpt.embedded)
+            .flat_map(|revision| revision.after.texts_to_embed())
             .collect();
         if texts.is_empty() {
             return Ok(Vectors::new());
@@ -172,7 +172,7 @@ impl Memory {
                 .map(|excerpt| self.passage(bank, excerpt, vectors))
                 .collect::<Result<_>>()?;
             let entry = Entry { key, at: incident.started_at, labels: labels(incident), passages };
-            db.put_entry(bank.shelf(Kind::Incidents), &entry)?;
+            bank.put_entry(db, Kind::Incidents, &entry)?;
         }
         Ok(key)
     }
@@ -185,6 +185,35 @@ impl Memory {
         };
         let vector = excerpt.embedded.as_ref().map(embed).transpose()?;
         Ok(Passage { role: excerpt.role as u8, terms: excerpt.terms(), vector })
+    }
+}
+
+impl Indexed for Incident {
+    const KIND: Kind = Kind::Incidents;
+
+    fn following(
+        db: &dyn Connection,
+        bank: &Bank,
+        after: Key,
+        limit: usize,
+    ) -> Result<Vec<(Key, Self)>> {
+        let stored = incidents::following(db, bank, after, limit)?;
+        Ok(stored.into_iter().map(|stored| (stored.key, stored.incident)).collect())
+    }
+
+    fn texts_to_embed(&self) -> Vec<String> {
+        excerpts(self).into_iter().filter_map(|excerpt| excerpt.embedded).collect()
+    }
+
+    fn index(
+        self,
+        memory: &Memory,
+        db: &dyn Connection,
+        bank: &Bank,
+        vectors: Vec<Vector>,
+    ) -> Result<()> {
+        let vectors = self.texts_to_embed().into_iter().zip(vectors).collect();
+        memory.save(db, bank, &Revision { before: None, after: self }, &vectors).map(drop)
     }
 }
 

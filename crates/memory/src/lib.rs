@@ -9,6 +9,7 @@ mod error;
 mod incidents;
 mod passage;
 mod precedents;
+pub mod reindex;
 pub mod search;
 pub mod store;
 pub mod terms;
@@ -17,6 +18,10 @@ pub mod vector;
 use std::sync::Arc;
 
 use precedent_core::BankName;
+
+use crate::embed::{Calibrated, Calibration};
+use crate::entry::Kind;
+use crate::search::{Candidates, Probe};
 
 pub use embed::Embedder;
 pub use error::{Error, Result};
@@ -27,12 +32,24 @@ pub use store::{Bank, Store};
 /// A store, with the embedder that makes it searchable.
 pub struct Memory {
     store: Store,
+    /// The built-in embedder, on whose scale every threshold is set.
     embedder: Arc<dyn Embedder>,
+    preferred: Option<Arc<dyn Embedder>>,
 }
 
 impl Memory {
     pub fn new(store: Store, embedder: Arc<dyn Embedder>) -> Self {
-        Self { store, embedder }
+        Self { store, embedder, preferred: None }
+    }
+
+    /// Adds a second embedder, for new banks and for those that are reindexed.
+    pub fn preferring(self, embedder: Arc<dyn Embedder>) -> Self {
+        Self { preferred: Some(embedder), ..self }
+    }
+
+    /// The embedder that a new bank gets.
+    pub fn preferred_embedder(&self) -> &dyn Embedder {
+        self.preferred.as_ref().unwrap_or(&self.embedder).as_ref()
     }
 
     pub fn store(&self) -> &Store {
@@ -49,22 +66,33 @@ impl Memory {
     }
 
     pub fn bank_or_create(&self, name: &BankName) -> Result<Bank> {
-        match self.bank(name)? {
-            Some(bank) => Ok(bank),
-            None => self.store.write(|db| store::banks::create(db, name, self.embedder.name())),
+        if let Some(bank) = self.bank(name)? {
+            return Ok(bank);
         }
+        let calibration = self.preferred.as_deref().map(Calibration::measure).transpose()?;
+        let embedder = self.preferred_embedder().name();
+        self.store.write(|db| store::banks::create(db, name, embedder, calibration))
     }
 
     /// The only way to vectors for a bank, so that those of two embedders are never compared.
-    fn embedder_for(&self, bank: &Bank) -> Result<&dyn Embedder> {
-        if bank.embedder == self.embedder.name() {
-            Ok(self.embedder.as_ref())
-        } else {
-            Err(Error::OtherEmbedder {
+    fn embedder_for(&self, bank: &Bank) -> Result<Calibrated<'_>> {
+        let calibration = bank.calibration;
+        let embedder =
+            if calibration.is_some() { self.preferred.as_deref() } else { Some(&*self.embedder) };
+        match embedder.filter(|embedder| embedder.name() == bank.embedder) {
+            Some(embedder) => Ok(Calibrated { embedder, calibration }),
+            None => Err(Error::OtherEmbedder {
                 bank: bank.name.clone(),
                 stored: bank.embedder.clone(),
-                configured: self.embedder.name().to_owned(),
-            })
+                configured: self.preferred_embedder().name().to_owned(),
+            }),
         }
+    }
+
+    /// A search that a reindexing overtook would find nothing, and pass for "no precedent".
+    fn candidates_in(&self, bank: &Bank, kind: Kind, probe: &Probe<'_>) -> Result<Candidates> {
+        let found = self.store.candidates(bank.shelf(kind), probe)?;
+        self.store.read(|db| bank.confirm(db))?;
+        Ok(found)
     }
 }

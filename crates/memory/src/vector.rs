@@ -1,12 +1,22 @@
 //! An embedding in one byte a dimension: a quarter of the memory, and a much faster scan.
 
+use serde::{Deserialize, Serialize};
 use simsimd::SpatialSimilarity;
+
+/// Where the built-in model has the landmarks that calibration measures.
+const BUILT_IN_LANDMARKS: [f32; 2] = [0.122, 0.274];
+/// A landmark is kept as a whole number of these.
+const LANDMARK_STEP: f32 = 1e-4;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Vector {
     values: Box<[i8]>,
     /// Turns `values` into a vector of length one.
-    scale: f32,
+    shrink: f32,
+    /// Absent for the built-in model.
+    scale: Option<Scale>,
+    /// Multiplies a cosine once it is converted. It is 1 except in a mean.
+    gain: f32,
 }
 
 impl Vector {
@@ -18,25 +28,79 @@ impl Vector {
 
     pub fn new(values: Box<[i8]>) -> Self {
         let length = dot(&values, &values).sqrt();
-        Self { values, scale: if length > 0.0 { length.recip() } else { 0.0 } }
+        let shrink = if length > 0.0 { length.recip() } else { 0.0 };
+        Self { values, shrink, scale: None, gain: 1.0 }
     }
 
     /// The direction that `vectors` have in common.
+    ///
+    /// A cosine with a mean is the mean of the cosines, over the root of the members' own mean
+    /// cosine. Each is converted apart, or a narrow scale would make every mean seem close.
     pub fn mean<'a>(vectors: impl IntoIterator<Item = &'a Self>) -> Self {
-        let mut sum = Vec::new();
-        for Self { values, scale } in vectors {
-            sum.resize(values.len(), 0.0);
-            sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += f32::from(*value) * scale);
+        let (mut sum, mut count, mut scale) = (Vec::new(), 0.0_f32, None);
+        for vector in vectors {
+            sum.resize(vector.values.len(), 0.0);
+            let values = vector.values.iter().map(|value| f32::from(*value) * vector.shrink);
+            sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += value);
+            (count, scale) = (count + 1.0, vector.scale);
         }
-        Self::quantize(&sum)
+        let mean = Self::quantize(&sum);
+        let Some(scale) = scale else { return mean };
+        let likeness = sum.iter().map(|value| (value / count).powi(2)).sum::<f32>();
+        Self {
+            shrink: mean.shrink * likeness.sqrt(),
+            gain: scale.convert(likeness).max(count.recip()).sqrt().recip(),
+            ..mean.on(Some(scale))
+        }
     }
 
     pub fn values(&self) -> &[i8] {
         &self.values
     }
 
+    pub fn on(self, scale: Option<Scale>) -> Self {
+        Self { scale, ..self }
+    }
+
+    pub fn scale(&self) -> Option<Scale> {
+        self.scale
+    }
+
+    /// On the built-in model's scale, whichever embedder made the two.
     pub fn cosine(&self, other: &Self) -> f32 {
-        dot(&self.values, &other.values) * self.scale * other.scale
+        let cosine = dot(&self.values, &other.values) * self.shrink * other.shrink;
+        self.scale
+            .or(other.scale)
+            .map_or(cosine, |scale| scale.convert(cosine) * self.gain * other.gain)
+    }
+}
+
+/// An embedder's cosines at two landmarks. Converting keeps their order, so it changes what
+/// passes a threshold and never what is nearest.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Scale(pub(crate) [i16; 2]);
+
+impl Scale {
+    /// `None` unless each landmark is above the last, and below a perfect match.
+    pub(crate) fn through(landmarks: [f32; 2]) -> Option<Self> {
+        let scale = Self(landmarks.map(|cosine| (cosine / LANDMARK_STEP).round() as i16));
+        scale
+            .points()
+            .is_sorted_by(|(low, _), (high, _)| high - low > LANDMARK_STEP)
+            .then_some(scale)
+    }
+
+    /// Straight lines through the landmarks and a perfect match.
+    fn convert(self, cosine: f32) -> f32 {
+        let points = self.points();
+        let stretch = usize::from(cosine > points[1].0);
+        let ((x0, y0), (x1, y1)) = (points[stretch], points[stretch + 1]);
+        (y0 + (cosine - x0) * (y1 - y0) / (x1 - x0)).clamp(-1.0, 1.0)
+    }
+
+    fn points(self) -> [(f32, f32); 3] {
+        let point = |at: usize| (f32::from(self.0[at]) * LANDMARK_STEP, BUILT_IN_LANDMARKS[at]);
+        [point(0), point(1), (1.0, 1.0)]
     }
 }
 
@@ -47,7 +111,28 @@ fn dot(a: &[i8], b: &[i8]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use super::Vector;
+    use super::{BUILT_IN_LANDMARKS, Scale, Vector};
+
+    #[test]
+    fn a_narrow_scale_is_stretched_onto_the_built_in_one() {
+        let landmarks = [0.78, 0.83];
+        let scale = Scale::through(landmarks).unwrap();
+        for (theirs, ours) in landmarks.into_iter().zip(BUILT_IN_LANDMARKS).chain([(1.0, 1.0)]) {
+            assert!((scale.convert(theirs) - ours).abs() < 0.001);
+        }
+        assert!((0..=100).map(|step| scale.convert(step as f32 / 100.0)).is_sorted());
+        assert_eq!(Scale::through([0.78, 0.78]), None);
+    }
+
+    #[test]
+    fn a_mean_is_as_close_on_a_narrow_scale_as_on_the_built_in_one() {
+        let texts = [[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.28, 0.0, 0.96]];
+        let closeness = |[a, b, query]: [Vector; 3]| Vector::mean([&a, &b]).cosine(&query);
+        let scale = Scale::through(BUILT_IN_LANDMARKS.map(|cosine| 0.8 + 0.2 * cosine));
+        let narrow = texts.map(|[x, y, z]| Vector::quantize(&[x, y, z, 2.0]).on(scale));
+        let built_in = texts.map(|values| Vector::quantize(&values));
+        assert!((closeness(narrow) - closeness(built_in)).abs() < 0.02);
+    }
 
     #[test]
     fn quantizing_keeps_the_angle() {

@@ -2,7 +2,7 @@
 //
 //   form[data-live]       is sent in the background, and the page changes in place
 //   [data-refresh="N"]    has the page fetched again every N seconds, while nobody is typing
-//   a[data-fill]          is replaced by the element with its id on the page that it links to
+//   [data-fill]           a link or form, is replaced by the element with its id on the page it leads to
 //   [data-copy="ID"]      copies that element's text
 
 /** How long after the last touch or key a refresh may move things. */
@@ -14,6 +14,11 @@ let timer = 0;
 let lastTouched = 0;
 /** The page's content as the server last gave it. */
 let served = content(document).innerHTML;
+/**
+ * What was fetched to fill the page, by request, since asking a language model again has a price.
+ * @type {Map<string, Promise<{response: Response, page: Document} | null>>}
+ */
+const fillings = new Map();
 
 /**
  * @param {Document} page
@@ -78,9 +83,18 @@ function complain(problem) {
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
  */
-async function send(form, button) {
+function fields(form, button) {
   const body = new URLSearchParams();
   new FormData(form, button).forEach((value, name) => body.append(name, String(value)));
+  return body;
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function send(form, button) {
+  const body = fields(form, button);
   sent += 1;
   form.ariaBusy = "true";
   try {
@@ -132,10 +146,29 @@ function scheduleRefresh() {
   if (seconds) timer = setTimeout(refresh, Number(seconds) * 1000);
 }
 
-/** @param {Element} link */
-async function fill(link) {
-  const loaded = await load(link.getAttribute("href") ?? "").catch(() => null);
-  link.replaceWith(loaded?.page.getElementById(link.id) ?? link);
+/** @param {Element} slot */
+async function fill(slot) {
+  const address = slot.getAttribute("href") ?? slot.getAttribute("action") ?? "";
+  const body = slot instanceof HTMLFormElement ? fields(slot, null) : null;
+  const key = `${address} ${body}`;
+  if (!fillings.has(key)) {
+    fillings.set(
+      key,
+      load(address, body ? { method: "POST", body } : {}).catch(() => null),
+    );
+  }
+  const note = Object.assign(document.createElement("p"), { className: "muted" });
+  note.append("Waiting for the language model…");
+  slot.replaceWith(note);
+  const loaded = await fillings.get(key);
+  const filling = loaded?.page.getElementById(slot.id);
+  if (filling) {
+    note.replaceWith(filling.cloneNode(true));
+  } else {
+    fillings.delete(key);
+    note.textContent = loaded?.page.querySelector("[role=alert]")?.textContent ?? "No answer came.";
+    note.after(slot);
+  }
 }
 
 /** @param {HTMLElement} button */
@@ -150,7 +183,7 @@ function offerCopy(button) {
 }
 
 function enhance() {
-  document.querySelectorAll("a[data-fill]").forEach(fill);
+  document.querySelectorAll("[data-fill]").forEach(fill);
   for (const button of document.querySelectorAll("button")) {
     if (button.dataset.copy) offerCopy(button);
   }

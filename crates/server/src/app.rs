@@ -51,11 +51,11 @@ pub struct App {
 impl App {
     pub fn new(agent: Arc<Agent>, settings: Settings) -> Self {
         Self {
+            metrics: Arc::new(Metrics::new(Arc::clone(&agent))),
             agent,
             turns: Arc::new(Semaphore::new(MAX_RUNNING as usize)),
             last_probe: Arc::default(),
             settings: Arc::new(settings),
-            metrics: Arc::new(Metrics::new()),
         }
     }
 
@@ -72,6 +72,10 @@ impl App {
         };
         let guarded = || catch_unwind(AssertUnwindSafe(|| work(&self.agent)));
         Ok(tokio::task::block_in_place(guarded).map_err(|_| Error::internal("it panicked"))??)
+    }
+
+    pub(crate) fn has_model(&self) -> bool {
+        self.agent.model().is_some()
     }
 
     pub(crate) async fn model_status(&self) -> Result<ModelStatus> {

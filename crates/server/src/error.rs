@@ -62,6 +62,9 @@ impl From<precedent_agent::Error> for Error {
             Failed::NeedsPerson(_) => Self::forbidden(error),
             Failed::NeedsModel(_) => Self::new(StatusCode::CONFLICT, error),
             Failed::Model(_) => Self::new(StatusCode::BAD_GATEWAY, error),
+            Failed::Memory(cause) if cause.is_passing() => {
+                Self::new(StatusCode::SERVICE_UNAVAILABLE, error)
+            }
             Failed::Memory(_) => Self::internal(error),
         }
     }

@@ -10,6 +10,7 @@ mod error;
 mod extract;
 pub mod hooks;
 mod metrics;
+mod model_metrics;
 mod observe;
 mod pages;
 mod routes;

@@ -1,10 +1,12 @@
 //! What `/metrics` reports. No label names a bank, a person or an incident.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::State;
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
+use precedent_agent::Agent;
 use prometheus_client::encoding::text;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -14,6 +16,7 @@ use prometheus_client::registry::Registry;
 use crate::access::Caller;
 use crate::app::App;
 use crate::error::{Error, Result};
+use crate::model_metrics::ModelMetrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -26,13 +29,14 @@ pub struct Metrics {
 }
 
 impl Metrics {
-    pub fn new() -> Self {
+    pub fn new(agent: Arc<Agent>) -> Self {
         let requests = Family::default();
         let durations: Family<_, _> =
             Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.001, 2.0, 15)));
         let mut registry = Registry::with_prefix("precedent");
         registry.register("http_requests", "Requests answered", requests.clone());
         registry.register("http_request_duration_seconds", "Time to answer", durations.clone());
+        registry.register_collector(Box::new(ModelMetrics(agent)));
         Self { registry, requests, durations }
     }
 

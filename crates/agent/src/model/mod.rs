@@ -5,6 +5,7 @@ mod compare;
 mod digest;
 mod explain;
 mod read;
+mod remote;
 mod unaided;
 
 use precedent_llm::Model;
@@ -13,7 +14,9 @@ use utoipa::ToSchema;
 
 pub use choose::{ChosenBy, Decision};
 pub use compare::{Comparison, Marks};
+pub use precedent_llm::Usage;
 pub use read::{ReadingPlan, ReadingReport};
+pub(crate) use remote::RemoteEmbedder;
 pub use unaided::{Unaided, UnaidedStep};
 
 use crate::{Agent, Error, Result};

@@ -66,6 +66,12 @@ impl Counsel {
         }
     }
 
+    /// Whether there is nothing at all to show.
+    pub fn is_silent(&self) -> bool {
+        let has_words = self.chose_next || !self.claims.is_empty() || !self.suggestions.is_empty();
+        !has_words && self.caveats().next().is_none()
+    }
+
     /// What a reader should know about what is not here.
     pub fn caveats(&self) -> impl Iterator<Item = String> {
         let fallback = self.fallback.as_ref().map(|why| {

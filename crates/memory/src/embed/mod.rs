@@ -1,9 +1,12 @@
 //! Turns text into vectors.
 
+mod calibration;
 mod files;
 mod local;
 mod remembered;
 
+pub(crate) use calibration::Calibrated;
+pub use calibration::Calibration;
 pub use files::{DownloadProgress, ModelFiles};
 pub use local::LocalEmbedder;
 pub use remembered::Remembered;

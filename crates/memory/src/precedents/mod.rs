@@ -103,7 +103,7 @@ impl Memory {
         let terms: Vec<_> = query.terms.iter().map(|(term, _)| term).collect();
         let probe = Probe { vector: &query.vector, terms: &terms, filter, depth };
         let Candidates { entries, statistics } =
-            self.store.candidates(bank.shelf(Kind::Incidents), &probe)?;
+            self.candidates_in(bank, Kind::Incidents, &probe)?;
         let newest = entries.iter().filter_map(|entry| entry.at).max();
         let comparison = Comparison::new(query, &statistics, newest);
         let compared = entries.iter().map(|entry| (entry.clone(), comparison.resemblance(entry)));

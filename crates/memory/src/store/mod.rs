@@ -13,6 +13,7 @@ mod packing;
 mod postgres;
 mod row;
 mod sqlite;
+pub(crate) mod staged;
 pub mod tokens;
 pub mod uploads;
 

@@ -10,7 +10,7 @@ use precedent_core::{Brief, Confidence, Finding, Verdict};
 
 use super::parts::Look;
 use super::trouble::Trouble;
-use super::{finding, layout};
+use super::{counsel, finding, layout};
 use crate::access::{Access, Read, Write};
 use crate::app::App;
 use crate::error::Result;
@@ -48,11 +48,12 @@ async fn page(access: &Access<Read>, trouble: &Trouble) -> Result<Markup> {
                  try, and the next brief will have it."
             }
         }
+        (counsel::awaited(access, trouble))
     };
     let content = html! {
         (heading(access, trouble, brief.confidence))
         @if trouble.compare {
-            div.halves { div.stack.loose { (advice) } (without_memory(&brief)) }
+            div.halves { div.stack.loose { (advice) } (without_memory(access, trouble, &brief)) }
             div.halves { (finding::background(access, &brief)) }
         } @else {
             div.columns {
@@ -88,13 +89,14 @@ fn heading(access: &Access<Read>, trouble: &Trouble, confidence: Confidence) -> 
     }
 }
 
-/// What would be known of the same actions with nothing to go on. It invents no advice to beat.
-fn without_memory(brief: &Brief) -> Markup {
+/// A model's unaided answer, if there is a model, and what would be known of the same actions.
+fn without_memory(access: &Access<Read>, trouble: &Trouble, brief: &Brief) -> Markup {
     let fixes = brief.candidates().map(|fix| -> &Finding { fix });
     let findings: Vec<_> = brief.avoid.iter().chain(fixes).collect();
     html! {
         section.stack #without-memory {
             h2.verdict.plain { "Without memory" }
+            (counsel::awaited_unaided(access, trouble))
             div.card.stack.unaided {
                 @if findings.is_empty() {
                     p { "The answer is the same: memory has no attempt to add here." }

@@ -9,7 +9,7 @@ use precedent_core::token::Scope;
 use precedent_core::{Brief, Finding, Incident, Verdict};
 
 use super::parts::{self, Look, OUTCOMES};
-use super::{finding, record};
+use super::{counsel, finding, record};
 use crate::access::{Access, Read};
 
 /// How often the script looks for what colleagues have recorded.
@@ -68,6 +68,7 @@ impl<'a> Live<'a> {
                     (finding::advice(access, brief, &|finding| {
                         if may_write { self.controls(finding) } else { Markup::default() }
                     }))
+                    (counsel::awaited_for(access, incident))
                     @if may_write { (self.another_action()) }
                 }
                 div.stack.loose {

@@ -5,6 +5,7 @@ mod banks;
 mod brief;
 mod chart;
 mod correct;
+mod counsel;
 mod finding;
 mod history;
 mod home;
@@ -36,6 +37,7 @@ pub fn guarded() -> Router<App> {
     Router::new()
         .merge(home::routes())
         .merge(brief::routes())
+        .merge(counsel::routes())
         .merge(incident::routes())
         .merge(correct::routes())
         .merge(write_up::routes())

@@ -32,6 +32,17 @@ impl Trouble {
         })
     }
 
+    /// Carries what was typed into another form.
+    pub fn hidden_fields(&self) -> Markup {
+        let Self { symptoms, service, severity, environment, .. } = self;
+        html! {
+            input type="hidden" name="symptoms" value=(symptoms);
+            input type="hidden" name="service" value=(service);
+            input type="hidden" name="severity" value=(severity);
+            input type="hidden" name="environment" value=(environment);
+        }
+    }
+
     /// Suggests the `services` and `severities` that the bank already has.
     pub fn fields(&self, services: &[String], severities: &[String]) -> Markup {
         let is_new = self.symptoms.is_empty();
