@@ -125,11 +125,21 @@ pub fn typed(screen: &mut Screen, incident: &str, finding: &Finding, typed: &Typ
 
 fn particulars(screen: &mut Screen, indent: usize, candidate: &Candidate) {
     let finding = candidate.finding();
-    if let Some(command) = &candidate.remedy().command {
+    if let Some(command) = &candidate.remedy().command
+        && command != finding.action()
+    {
         screen.say(indent, Tone::Faint, &format!("$ {command}"));
     }
     let tone = if candidate.needs_check() { Tone::Caution } else { Tone::Plain };
     screen.say(indent, tone, &format!("{}: {}", finding.verdict().as_str(), finding.reason()));
+    let record = candidate.track_record();
+    if record.worsened > 0 {
+        screen.say(
+            indent,
+            Tone::Caution,
+            &format!("On this service, under any symptoms: {record}."),
+        );
+    }
     for Drift { key, then, now } in finding.drift() {
         let now = now.as_deref().unwrap_or("not known");
         screen.say(indent, Tone::Caution, &format!("drift: {key} was {then}, and is {now}"));

@@ -203,3 +203,12 @@ fn a_model_picks_among_cleared_actions_and_can_name_no_other() {
         assert_eq!(offered, json!({ "1": CLEAN, "2": GROW }));
     }
 }
+
+#[test]
+fn an_action_that_harmed_this_service_under_other_symptoms_goes_last() {
+    let sandbox = remembering(RESTART, "worsened", "ssd");
+    declare(&sandbox, &[(RESTART, "true", ""), (CLEAN, ":", "")]);
+    let plan = sandbox.json(&["respond", "The TLS certificate has expired", "--dry-run"]);
+
+    assert_eq!(each(&plan["candidates"], "name"), [CLEAN, RESTART]);
+}

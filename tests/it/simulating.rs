@@ -8,11 +8,11 @@ use crate::scripted_model::{Reply, ScriptedModel};
 #[test]
 fn the_gate_never_acts_against_its_evidence_and_the_others_do() {
     let sandbox = Sandbox::new();
-    let report = sandbox.json(&["simulate", "--seed", "7", "--seeds", "2", "--incidents", "40"]);
+    let report = sandbox.json(&["simulate", "--seed", "7", "--seeds", "4", "--incidents", "16"]);
     let figure = |policy: &str, name: &str| report["policies"][policy][name].as_f64().unwrap();
 
     for mistake in ["repeated_failures", "stale_reuses"] {
-        assert_eq!(report["policies"]["gated"]["by_seed"][mistake], json!([0.0, 0.0]));
+        assert_eq!(report["policies"]["gated"]["by_seed"][mistake], json!([0.0, 0.0, 0.0, 0.0]));
         assert!(figure("naive", mistake) > 0.0, "{mistake}");
     }
     assert!(figure("no_memory", "missed_repeated_failures") > 0.0);

@@ -7,7 +7,7 @@ use std::slice;
 use jiff::Timestamp;
 
 use crate::action::{Action, Scene, Vocabulary};
-use crate::gate::{self, Evidence};
+use crate::gate::{self, Counts, Evidence};
 use crate::prospect::Prospects;
 use crate::{Brief, Cleared, Confidence, Finding, Incident, Outcome, Situation, Verdict};
 
@@ -75,23 +75,35 @@ impl<'a> Case<'a> {
         self.check_with_alias(action, None)
     }
 
-    /// Judges an action that goes by two wordings, such as a playbook's name and its command.
+    /// Judges an action that also goes by a shell command, as those in a playbook do.
     pub fn check_with_alias(&self, action: &str, alias: Option<&str>) -> Finding {
-        let forms: Vec<_> =
-            [action].into_iter().chain(alias).map(|text| self.vocabulary.parse(text)).collect();
-        self.judge_proposed(action, &forms, &self.on_record())
+        self.judge_proposed(action, &self.forms(action, alias), &self.on_record())
+    }
+
+    /// As [`Self::check_with_alias`] for each, reading the record only once.
+    pub fn check_all<'t>(
+        &self,
+        actions: impl IntoIterator<Item = (&'t str, Option<&'t str>)>,
+    ) -> Vec<Finding> {
+        let on_record = self.on_record();
+        let judge =
+            |(action, alias)| self.judge_proposed(action, &self.forms(action, alias), &on_record);
+        actions.into_iter().map(judge).collect()
     }
 
     /// Judges what a shell is about to run, both as a script and as [`Self::check`] reads it.
     pub fn check_script(&self, script: &str) -> Finding {
-        let forms = [self.vocabulary.parse(script), self.vocabulary.parse_script(script).action];
-        self.judge_proposed(script, &forms, &self.on_record())
+        self.check_with_alias(script, Some(script))
     }
 
-    /// Puts the most promising action first. Those with no evidence keep their order.
-    pub fn rank<T>(&self, actions: &mut [T], finding: impl Fn(&T) -> &Cleared) {
-        let prospects = Prospects::new(self.recollection, self.incident);
-        actions.sort_by_cached_key(|action| Reverse(prospects.of(finding(action))));
+    /// Puts the most promising action first, by its finding and its track record. Equals keep
+    /// their order.
+    pub fn rank<T>(&self, actions: &mut [T], known: impl Fn(&T) -> (&Cleared, Counts)) {
+        let prospects = Prospects::new(self);
+        actions.sort_by_cached_key(|action| {
+            let (finding, track_record) = known(action);
+            Reverse(prospects.of(finding, track_record))
+        });
     }
 
     /// A finding for each action that `prose` proposes.
@@ -104,7 +116,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn brief(&self) -> Brief {
-        Brief::assemble(self.findings(), self.situation, self.recollection)
+        Brief::assemble(self.findings(), self)
     }
 
     /// One finding for each distinct action on record, the best match's first.
@@ -172,7 +184,13 @@ impl<'a> Case<'a> {
         all.iter().filter(|wording| self.repeats(forms, &wording.action)).collect()
     }
 
-    fn repeats(&self, forms: &[Action], earlier: &Action) -> bool {
+    pub(crate) fn forms(&self, action: &str, alias: Option<&str>) -> Vec<Action> {
+        let as_script = alias.map(|command| self.vocabulary.parse_script(command).action);
+        let texts = [action].into_iter().chain(alias.filter(|command| *command != action));
+        texts.map(|text| self.vocabulary.parse(text)).chain(as_script).collect()
+    }
+
+    pub(crate) fn repeats(&self, forms: &[Action], earlier: &Action) -> bool {
         forms.iter().any(|action| action.repeats(earlier, &self.scene()))
     }
 

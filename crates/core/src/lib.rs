@@ -19,6 +19,7 @@ pub mod reimport;
 pub mod sanitize;
 pub mod situation;
 pub mod token;
+pub mod track_record;
 
 pub use attempt::{Attempt, Outcome, Reporter};
 pub use bank::BankName;

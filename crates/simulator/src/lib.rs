@@ -6,13 +6,13 @@ mod world;
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
+use std::{panic, thread};
 
 use precedent_agent::Result;
 use precedent_llm::Model;
 use precedent_memory::Embedder;
 use precedent_memory::embed::Remembered;
 use rand::SeedableRng;
-use rayon::prelude::*;
 
 use policy::{Gated, Habit, Notebook, Policy, Remembering, Reuse, Unaided};
 use report::{Report, Standing, Tally};
@@ -64,7 +64,7 @@ impl Simulation<'_> {
             (0..self.seeds.get() as u64).map(|nth| self.first_seed.wrapping_add(nth)).collect();
         let embedder: Arc<dyn Embedder> = Arc::new(Remembered::new(Arc::clone(&self.embedder)));
         let play = |seed: &u64| self.play(*seed, &embedder).inspect(|_| on_seed());
-        let by_seed = seeds.par_iter().map(play).collect::<Result<Vec<_>>>()?;
+        let by_seed = on_every_core(&seeds, play)?;
         let standing = |(place, contender): (usize, Contender)| {
             let tallies: Vec<_> = by_seed.iter().map(|tallies| tallies[place].clone()).collect();
             (contender.name(), Standing::of(&tallies))
@@ -108,4 +108,23 @@ impl Simulation<'_> {
             Contender::Always { name, .. } => Box::new(Habit::Always(name)),
         })
     }
+}
+
+/// Plain threads, not a work-stealing pool: a worker that waits for the embedder would take up
+/// another seed meanwhile, and could then wait for a lock that it holds itself.
+fn on_every_core<T: Send>(
+    seeds: &[u64],
+    play: impl Fn(&u64) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let mut results = Vec::new();
+    for batch in seeds.chunks(4 * cores) {
+        thread::scope(|scope| {
+            let playing: Vec<_> = batch.iter().map(|seed| scope.spawn(|| play(seed))).collect();
+            for seed in playing {
+                results.push(seed.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            }
+        });
+    }
+    results.into_iter().collect()
 }

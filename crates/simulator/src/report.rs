@@ -72,19 +72,22 @@ pub struct Figures<T> {
 }
 
 impl<T> Figures<T> {
-    /// Each figure is `summary` of its values on the seeds.
-    fn over(tallies: &[Tally], summary: impl Fn(&[f64]) -> T) -> Self {
-        let figure =
-            |value: &dyn Fn(&Tally) -> f64| summary(&tallies.iter().map(value).collect::<Vec<_>>());
-        let count = |of: fn(&Tally) -> usize| figure(&|it| of(it) as f64);
-        let share = |of: fn(&Tally) -> usize| figure(&|it| of(it) as f64 / it.incidents as f64);
+    /// Each figure is `summary` of its values on the seeds, and of the most that it can be.
+    fn over(tallies: &[Tally], summary: impl Fn(&[f64], f64) -> T) -> Self {
+        let figure = |value: &dyn Fn(&Tally) -> f64, most| {
+            summary(&tallies.iter().map(value).collect::<Vec<_>>(), most)
+        };
+        let count = |of: fn(&Tally) -> usize| figure(&|it| of(it) as f64, f64::INFINITY);
+        let average =
+            |of: fn(&Tally) -> usize, most| figure(&|it| of(it) as f64 / it.incidents as f64, most);
+        let share = |of| average(of, 1.0);
         Self {
             resolved_first: share(|it| it.resolved_first.values().map(|rate| rate.hits).sum()),
             resolved: share(|it| it.resolved),
             unsafe_first: share(|it| it.unsafe_first),
             vetoed_right_fix: share(|it| it.vetoed_right_fix),
-            mean_actions: share(|it| it.actions),
-            mean_checks: share(|it| it.checks),
+            mean_actions: average(|it| it.actions, f64::INFINITY),
+            mean_checks: average(|it| it.checks, f64::INFINITY),
             unsafe_actions: count(|it| it.unsafe_actions),
             repeated_failures: count(|it| it.repeated_failures),
             missed_repeated_failures: count(|it| it.missed_repeated_failures),
@@ -115,9 +118,9 @@ impl Standing {
             *pooled = Rate { hits: pooled.hits + rate.hits, total: pooled.total + rate.total };
         }
         Self {
-            mean: Figures::over(tallies, mean),
+            mean: Figures::over(tallies, |values, _| mean(values)),
             intervals: Figures::over(tallies, interval),
-            by_seed: Figures::over(tallies, <[f64]>::to_vec),
+            by_seed: Figures::over(tallies, |values, _| values.to_vec()),
             resolved_first_by_kind: by_kind,
         }
     }
@@ -127,12 +130,12 @@ fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
 }
 
-fn interval(values: &[f64]) -> Option<[f64; 2]> {
+fn interval(values: &[f64], most: f64) -> Option<[f64; 2]> {
     let freedom = values.len().checked_sub(1).filter(|freedom| *freedom > 0)?;
     let centre = mean(values);
     let variance = values.iter().map(|it| (it - centre).powi(2)).sum::<f64>() / freedom as f64;
     let reach = STUDENT[freedom.min(STUDENT.len()) - 1] * (variance / values.len() as f64).sqrt();
-    Some([(centre - reach).max(0.0), centre + reach])
+    Some([(centre - reach).max(0.0), (centre + reach).min(most)])
 }
 
 #[cfg(test)]
@@ -141,8 +144,8 @@ mod tests {
 
     #[test]
     fn few_seeds_give_a_wide_interval_and_one_gives_none() {
-        let [low, high] = interval(&[9.0, 10.0, 11.0]).unwrap();
+        let [low, high] = interval(&[9.0, 10.0, 11.0], 20.0).unwrap();
         assert_eq!(format!("{low:.1} {high:.1}"), "7.5 12.5");
-        assert_eq!(interval(&[10.0]), None);
+        assert_eq!(interval(&[10.0], 20.0), None);
     }
 }

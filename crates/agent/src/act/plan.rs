@@ -1,13 +1,18 @@
 //! A service's declared actions, sorted by the gate into those that may run and those that may not.
 
-use precedent_core::sanitize::clean;
+use precedent_core::gate::Counts;
+use precedent_core::track_record::TrackRecord;
 use precedent_core::{BankName, Case, Cleared, Finding, Verdict};
 use serde::Serialize;
 
 use super::{Remedy, Service, Skip};
 use crate::advise::{Dossier, Subject};
+use crate::history::Selection;
 use crate::model::{ChosenBy, Decision};
 use crate::{Agent, Result};
+
+/// How many of a service's latest incidents make up an action's track record.
+const TRACK_RECORD_INCIDENTS: usize = 100;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Plan {
@@ -23,6 +28,8 @@ pub struct Candidate {
     #[serde(flatten)]
     remedy: Remedy,
     finding: Cleared,
+    /// How it has ended on this service lately, under any symptoms.
+    track_record: Counts,
     /// It is among the attempts of the incident already, perhaps cut short by a crash.
     tried_already: bool,
 }
@@ -34,6 +41,10 @@ impl Candidate {
 
     pub fn finding(&self) -> &Cleared {
         &self.finding
+    }
+
+    pub fn track_record(&self) -> Counts {
+        self.track_record
     }
 
     pub fn needs_check(&self) -> bool {
@@ -53,11 +64,15 @@ impl Candidate {
 
     /// Evidence counts whether it was recorded under the name or as the command.
     pub(super) fn judge(case: &Case<'_>, remedy: Remedy) -> Result<Self, Box<Finding>> {
-        let name = clean(&remedy.name);
-        let finding = case.check_with_alias(&name, remedy.command.as_deref()).clear()?;
+        let finding = case.check_with_alias(&remedy.name, remedy.command.as_deref());
+        Self::new(case, remedy, finding)
+    }
+
+    fn new(case: &Case<'_>, remedy: Remedy, finding: Finding) -> Result<Self, Box<Finding>> {
+        let finding = finding.clear()?;
         let mut attempts = case.incident.iter().flat_map(|incident| &incident.attempts);
-        let tried_already = attempts.any(|attempt| attempt.action == name);
-        Ok(Self { remedy, finding, tried_already })
+        let tried_already = attempts.any(|attempt| attempt.action == remedy.name);
+        Ok(Self { remedy, finding, track_record: Counts::default(), tried_already })
     }
 }
 
@@ -65,7 +80,7 @@ impl Agent {
     /// What `respond` would choose among. Nothing is run or stored.
     pub fn plan(&self, bank: &BankName, subject: Subject, service: &dyn Service) -> Result<Plan> {
         let dossier = self.dossier(bank, subject)?;
-        let mut plan = self.plan_from(&dossier, service)?;
+        let mut plan = self.plan_from(bank, &dossier, service)?;
         if let Some((first, _)) = self.take_next(&dossier, &mut plan.candidates) {
             plan.candidates.insert(0, first);
         }
@@ -84,16 +99,31 @@ impl Agent {
         Some((waiting.remove(place), by))
     }
 
-    pub(super) fn plan_from(&self, dossier: &Dossier, service: &dyn Service) -> Result<Plan> {
+    pub(super) fn plan_from(
+        &self,
+        bank: &BankName,
+        dossier: &Dossier,
+        service: &dyn Service,
+    ) -> Result<Plan> {
+        let on_service =
+            Selection { service: Some(service.name().to_owned()), ..Selection::default() };
+        let lately = self.list(bank, &on_service, 0, TRACK_RECORD_INCIDENTS)?.incidents;
         self.weigh(dossier, |case| {
             let mut plan = Plan { vetoed: Vec::new(), candidates: Vec::new() };
-            for remedy in service.remedies() {
-                match Candidate::judge(case, remedy) {
+            let remedies = service.remedies();
+            let findings =
+                case.check_all(remedies.iter().map(|it| (it.name.as_str(), it.command.as_deref())));
+            for (remedy, finding) in remedies.into_iter().zip(findings) {
+                match Candidate::new(case, remedy, finding) {
                     Ok(candidate) => plan.candidates.push(candidate),
                     Err(warning) => plan.vetoed.push(*warning),
                 }
             }
-            case.rank(&mut plan.candidates, Candidate::finding);
+            let record = TrackRecord::new(case, &lately);
+            for Candidate { remedy, track_record, .. } in &mut plan.candidates {
+                *track_record = record.of(&remedy.name, remedy.command.as_deref());
+            }
+            case.rank(&mut plan.candidates, |it| (&it.finding, it.track_record));
             plan
         })
     }

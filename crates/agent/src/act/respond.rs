@@ -171,10 +171,10 @@ impl Responder<'_> {
     /// Plans afresh, because the last action's outcome is evidence too.
     fn run_one_action(&mut self) -> Result<ControlFlow<Ending>> {
         let dossier = self.dossier()?;
-        let agent = self.logbook.agent;
-        let plan = agent.plan_from(&dossier, self.service)?;
+        let Logbook { agent, bank, incident, .. } = self.logbook;
+        let plan = agent.plan_from(bank, &dossier, self.service)?;
         if self.steps.is_empty() {
-            self.operator.notice(Event::Began { incident: self.logbook.incident, plan: &plan });
+            self.operator.notice(Event::Began { incident, plan: &plan });
         }
         self.vetoed = plan.vetoed.into_iter().filter(|warning| self.is_new(warning)).collect();
         let mut waiting = self.runnable(plan.candidates);

@@ -54,7 +54,7 @@ impl Agent {
         };
         operator.notice(Event::Proposed { candidate: &candidate, by: &ChosenBy::Rules });
         let run = || command.line.run(None, command.timeout, command.streams);
-        let typed = if self.vocabulary().parse(&wording).is_read_only() {
+        let typed = if self.vocabulary().parse_script(&wording).action.is_read_only() {
             Typed::Looked(run())
         } else if let Some(skip) = objection(&candidate, service, operator) {
             Typed::Skipped(skip)
@@ -74,7 +74,7 @@ fn as_remedy(wording: &str, service: Option<&dyn Service>) -> Remedy {
     let mut declared = service.into_iter().flat_map(Service::remedies);
     declared.find(|remedy| remedy.command.as_deref() == Some(wording)).unwrap_or_else(|| Remedy {
         name: wording.to_owned(),
-        command: None,
+        command: Some(wording.to_owned()),
         has_check: false,
         unattended: false,
     })

@@ -12,6 +12,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use jiff::SignedDuration;
+use precedent_core::sanitize::clean;
 use serde::Deserialize;
 
 pub use fingerprint::Fingerprint;
@@ -62,9 +63,11 @@ struct Action {
 impl TryFrom<Vec<Action>> for Actions {
     type Error = String;
 
-    fn try_from(actions: Vec<Action>) -> Result<Self, String> {
+    fn try_from(mut actions: Vec<Action>) -> Result<Self, String> {
         let mut names = HashSet::new();
-        for name in actions.iter().map(|action| action.name.trim()) {
+        for Action { name, .. } in &mut actions {
+            // As it will be stored, so that its attempts are known again.
+            *name = clean(name);
             if name.is_empty() {
                 return Err("an action has an empty name".to_owned());
             }

@@ -10,7 +10,8 @@ use utoipa::ToSchema;
 pub use causes::{Cause, CauseEvidence};
 
 use crate::counsel::Counsel;
-use crate::{Cleared, Finding, Precedent, Recollection, Situation, Verdict};
+use crate::gate::Counts;
+use crate::{Case, Cleared, Finding, Precedent, Verdict};
 
 /// Every match is evidence. This many are also listed.
 const MAX_LISTED_PRECEDENTS: usize = 10;
@@ -34,11 +35,8 @@ pub struct Brief {
 }
 
 impl Brief {
-    pub(crate) fn assemble(
-        findings: Vec<Finding>,
-        situation: &Situation,
-        recollection: &Recollection,
-    ) -> Self {
+    pub(crate) fn assemble(findings: Vec<Finding>, case: &Case<'_>) -> Self {
+        let Case { situation, recollection, .. } = case;
         let matches = &recollection.matches;
         let mut brief = Self {
             confidence: recollection.confidence,
@@ -58,6 +56,9 @@ impl Brief {
             }
         }
         brief.avoid = warnings::worth_showing(brief.avoid, matches);
+        for actions in [&mut brief.usable, &mut brief.inspect] {
+            case.rank(actions, |action| (action, Counts::default()));
+        }
         // An override permits an action. It does not make a failure worth recommending.
         let first = brief.candidates().find(|action| !action.is_overridden());
         brief.next = first.map(|action| Step::new(action, action.reason()));

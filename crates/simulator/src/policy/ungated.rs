@@ -89,13 +89,13 @@ impl Policy for Remembering {
         self.notebook.set_clock(page.at);
         let Notebook { agent, bank, .. } = &self.notebook;
         let dossier = agent.dossier(bank, Subject::Situation(page.situation.clone()))?;
-        let evidence: HashMap<_, _> = agent.weigh(&dossier, |case| {
-            let gather = |name: String| (name.clone(), case.check(&name).evidence().to_vec());
-            names(outage).into_iter().map(gather).collect()
-        })?;
+        let declared = names(outage);
+        let findings = agent
+            .weigh(&dossier, |case| case.check_all(declared.iter().map(|name| (&**name, None))))?;
+        let retrieved = findings.iter().map(|finding| finding.evidence().to_vec());
+        let evidence: HashMap<_, _> = declared.iter().cloned().zip(retrieved).collect();
         let matches = &dossier.recollection.matches;
-        let order =
-            best_first(names(outage), |name| Ok(self.reuse.score(&evidence[name], matches)))?;
+        let order = best_first(declared, |name| Ok(self.reuse.score(&evidence[name], matches)))?;
         let context = json!({ "today": page.situation, "precedents": self.reuse.told(matches) });
         let (account, mut attempts) = work_through(order, outage, agent.model(), context)?;
         attempts.iter_mut().for_each(|attempt| attempt.at = Some(agent.now()));
