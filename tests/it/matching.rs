@@ -121,3 +121,15 @@ fn rival_causes_are_shown_with_what_tells_them_apart() {
         "{brief}"
     );
 }
+
+#[test]
+fn earlier_pages_in_the_same_words_do_not_hide_the_postmortem() {
+    let trap = json!([{"action": "Restarted the uploader", "outcome": "worsened"}]);
+    let sandbox = Sandbox::with(&[with(incident("disk", FULL_DISK), "attempts", trap)]);
+    for week in 0..3 {
+        let opened = sandbox.json(&["open", "HighErrorRate: over 5% of uploads are failing"]);
+        assert_eq!(each(&opened["avoid"], "action"), ["Restarted the uploader"], "week {week}");
+        let id = opened["id"].as_str().unwrap();
+        sandbox.ok(&["record", id, "Deleted old spool files", "--outcome", "worked"]);
+    }
+}

@@ -92,6 +92,12 @@ impl Incident {
         pairs.collect::<Vec<_>>().join(", ")
     }
 
+    /// Whether an alert or `open` started it, as it happened. `open` marks what it sets as edited.
+    pub fn was_opened_live(&self) -> bool {
+        let set_by_open = [Field::StartedAt, Field::Symptoms];
+        self.from_alert.is_some() || set_by_open.iter().all(|field| self.edited.contains(field))
+    }
+
     /// The symptoms, or else the title: what to ask memory about this incident.
     pub fn complaint(&self) -> &str {
         self.symptoms.as_deref().or(self.title.as_deref()).unwrap_or_default()

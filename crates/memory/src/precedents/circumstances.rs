@@ -1,7 +1,7 @@
 //! Service, severity, age and ownership. Each tips a close call, and none rules an incident out.
 
 use jiff::Timestamp;
-use precedent_core::{Incident, Situation};
+use precedent_core::{Attempt, Incident, Situation};
 
 use crate::entry::Entry;
 
@@ -14,6 +14,8 @@ const RECENCY: f32 = 0.8;
 const RECENCY_HALF_LIFE_DAYS: f32 = 730.0;
 
 const BORROWED_LABEL: &str = "borrowed";
+const LIVE_LABEL: &str = "live";
+const UNPROVEN_LABEL: &str = "unproven";
 
 /// The labels that today's incident would have, and what sharing each is worth.
 pub(super) struct Circumstances(Vec<(String, f32)>);
@@ -38,14 +40,28 @@ impl Circumstances {
 
 /// What an incident's entry must carry for its circumstances to count.
 pub(crate) fn labels(incident: &Incident) -> Vec<String> {
+    let is_live = incident.was_opened_live();
+    let is_unproven = is_live && !incident.attempts.iter().any(Attempt::is_confirmed);
     weighted_labels(incident.service.as_deref(), incident.severity.as_deref())
         .map(|(label, _)| label)
         .chain(incident.borrowed.then(|| BORROWED_LABEL.to_owned()))
+        .chain(is_live.then(|| LIVE_LABEL.to_owned()))
+        .chain(is_unproven.then(|| UNPROVEN_LABEL.to_owned()))
         .collect()
 }
 
 pub(super) fn is_borrowed(entry: &Entry) -> bool {
     entry.labels.iter().any(|label| label == BORROWED_LABEL)
+}
+
+/// It was opened by an alert or by hand, so its symptoms are a report as it came.
+pub(super) fn is_live(entry: &Entry) -> bool {
+    entry.labels.iter().any(|label| label == LIVE_LABEL)
+}
+
+/// It is live, and no person or probe has vouched for anything in it.
+pub(super) fn is_unproven(entry: &Entry) -> bool {
+    entry.labels.iter().any(|label| label == UNPROVEN_LABEL)
 }
 
 fn weighted_labels(

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use precedent_core::{Confidence, Precedent};
 
-use super::circumstances::is_borrowed;
+use super::circumstances::{is_borrowed, is_live, is_unproven};
 use super::strength::Resemblance;
 use crate::entry::Entry;
 use crate::passage::Role;
@@ -80,6 +80,24 @@ pub(super) fn compete(mut compared: Vec<Compared>, bank_size: usize) -> Vec<Cand
     compared.sort_by(|(a, ours), (b, theirs)| {
         theirs.strength.total_cmp(&ours.strength).then(b.key.cmp(&a.key))
     });
+    let without_echoes = compared.iter().filter(|one| !is_echo(one)).cloned().collect();
+    let mut undisturbed = share_out(without_echoes, bank_size).into_iter().peekable();
+    if undisturbed.len() == compared.len() {
+        return undisturbed.collect();
+    }
+    let undisturbed_or_echo = |candidate: Candidate| {
+        undisturbed.next_if(|same| same.entry.key == candidate.entry.key).unwrap_or(candidate)
+    };
+    share_out(compared, bank_size).into_iter().map(undisturbed_or_echo).collect()
+}
+
+/// Last week's page has today's very words, and would beat the postmortem that both are about. So
+/// would an incident that an agent opened a moment ago. They can match, but are nobody's rivals.
+fn is_echo((entry, resemblance): &Compared) -> bool {
+    is_unproven(entry) || is_live(entry) && resemblance.symptom_closeness >= SAME_SYMPTOMS
+}
+
+fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
     let (borrowed, own): (Vec<_>, Vec<_>) =
         compared.into_iter().partition(|(entry, _)| is_borrowed(entry));
     let (odds, all_rivals) = odds_by_failure(&own);
