@@ -21,7 +21,8 @@ const INSTRUCTIONS: &str = "You are a senior on-call engineer advising a colleag
     been paged. `context` holds today's incident and `precedents`, past incidents like it.
 - `cause`: what is most likely wrong today.
 - `check`: what to look at to confirm that, without changing anything.
-- `why_not`: why the actions in `do_not` failed before. Never recommend one of them.
+- `why_not`: why the actions in `do_not` failed before, as in \"It did not help, because…\". \
+    Never recommend one of them.
 - `choice`, if there are `options`: the number of the one to take next, with `reason`.
 - `suggestions`: a fix that is not among the options, only if you have a good one.
 Write one plain sentence for each `text`, and list in `cites` the ids of the precedents that it \

@@ -102,6 +102,17 @@ fn a_forbidden_action_may_be_spoken_against() {
 }
 
 #[test]
+fn speaking_of_what_a_forbidden_action_acts_on_is_allowed() {
+    for text in [
+        "The database is idle.",
+        "Requests wait for a connection to the database.",
+        "Put a connection pooler in front of the database.",
+    ] {
+        assert_eq!(vet(text, &["INC-1"]).claims.len(), 1, "{text}");
+    }
+}
+
+#[test]
 fn a_proposal_that_needs_a_check_carries_the_gates_reason() {
     let claim = vet("Raise the pool size.", &["INC-2"]).claims.remove(0);
     assert!(claim.check_first[0].reason().starts_with("It helped in INC-2"));

@@ -41,8 +41,8 @@ impl Case<'_> {
 
     /// The warning that following `step` would go against. A step may hold several actions.
     pub fn warning_against(&self, step: &str) -> Option<Finding> {
-        let named =
-            [step].into_iter().chain(clauses(step).flat_map(phrases)).map(|part| self.check(part));
+        let parts = clauses(step).flat_map(phrases).map(|phrase| self.check_words_of(phrase));
+        let named = [self.check(step)].into_iter().chain(parts);
         named.chain(self.proposals(step)).find(is_warned_against)
     }
 
@@ -89,10 +89,16 @@ impl Case<'_> {
         self.check(&action).clear().map_err(|_| Flaw::Forbidden)
     }
 
+    /// A scrap such as "the database" is close in meaning to anything that is done to one, so a
+    /// part of a sentence is judged by its words alone.
+    fn check_words_of(&self, phrase: &str) -> Finding {
+        Case { closeness: &|_, _| 0.0, ..*self }.check(phrase)
+    }
+
     /// There are more ways to recommend a thing than a parser knows, so the burden is reversed: a
     /// clause may name a forbidden action only to speak against it.
     fn undermines_a_warning(&self, text: &str) -> bool {
-        let is_forbidden = |phrase| is_warned_against(&self.check(phrase));
+        let is_forbidden = |phrase| is_warned_against(&self.check_words_of(phrase));
         let mut doubtful = clauses(text).filter(|clause| endorses(text) || !speaks_against(clause));
         defies(text) || doubtful.any(|clause| phrases(clause).any(is_forbidden))
     }
