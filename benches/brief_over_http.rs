@@ -96,7 +96,10 @@ fn failure(n: usize) -> (&'static str, &'static str, &'static str) {
 fn history(count: usize) -> String {
     let record = |n: usize| {
         let (service, part, fault) = failure(n);
-        let attempt = |k: usize, outcome| json!({"action": format!("{} {part}", FIXES[(n + k) % FIXES.len()]), "outcome": outcome});
+        let attempt = |k: usize, outcome| {
+            let fix = FIXES[(n + k) % FIXES.len()];
+            json!({"action": format!("{fix} {part}"), "outcome": outcome})
+        };
         let record = json!({
             "id": format!("INC-{n}"), "service": service,
             "started_at": format!("{}-{:02}-15T03:00:00Z", 2020 + n % 6, 1 + n % 12),

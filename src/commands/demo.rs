@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use precedent_agent::advise::Subject;
-use precedent_agent::built_in::DEMO_SYMPTOMS;
+use precedent_agent::built_in::{DEMO_BANK, DEMO_SYMPTOMS};
 use precedent_core::Situation;
 
 use super::import::store;
@@ -24,7 +24,7 @@ pub struct Demo {
 impl Demo {
     pub fn run(self, mut flags: Flags) -> Result<()> {
         // Made-up incidents must never reach a team's real bank, whatever the settings name.
-        flags.bank = Some("demo".parse()?);
+        flags.bank = Some(DEMO_BANK.parse()?);
         let context = Context::open(flags)?;
         store(&context, context.agent.demo_haul(&context.bank)?)?;
         let subject = Subject::Situation(Situation::new(DEMO_SYMPTOMS));

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
-use crate::server::Client;
+use crate::server::{Client, Server};
 
 fn ask(client: &Client) -> u16 {
     client.post("/api/v1/banks/default/ask", &json!({"symptoms": "the queue is stuck"})).status
@@ -58,4 +58,16 @@ fn a_browser_signs_in_with_a_token_and_stays_on_this_site() {
     let (cookie, attributes) = signed_in.header("set-cookie").split_once(';').unwrap();
     assert!(attributes.contains("HttpOnly"));
     assert_eq!(browser.clone().header("cookie", cookie).get("/").status, 200);
+}
+
+#[test]
+fn beyond_loopback_a_token_is_needed_and_the_refusal_says_how_to_make_one() {
+    let sandbox = Sandbox::new();
+    let server = Server::start(sandbox.command(&["serve", "--listen", "0.0.0.0:0"]));
+    let client = Client::of(&server.url.replace("0.0.0.0", "127.0.0.1"));
+
+    let refusal = client.get("/api/v1/banks");
+    assert!(refusal.status == 401 && refusal.text.contains("precedent token create"));
+    assert_eq!(client.get("/health").status, 200);
+    assert_eq!(ask(&client.bearer(&sandbox.token(&["pager"]))), 200);
 }

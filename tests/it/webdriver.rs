@@ -98,7 +98,9 @@ fn capabilities() -> Value {
     json!({
         "goog:loggingPrefs": {"browser": "SEVERE"},
         "goog:chromeOptions": {
-            "args": ["--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--no-proxy-server"],
+            "args": [
+                "--headless=new", "--no-sandbox", "--disable-dev-shm-usage", "--no-proxy-server",
+            ],
             "mobileEmulation": {"deviceMetrics": {"width": 360, "height": 740, "touch": false}},
         },
     })

@@ -7,6 +7,9 @@ use crate::files::{Haul, Options};
 use crate::history::Selection;
 use crate::{Agent, Result};
 
+/// The bank that holds the demo's examples.
+pub const DEMO_BANK: &str = "demo";
+
 /// What the demo asks of its examples.
 pub const DEMO_SYMPTOMS: &str = "Database connection timeout under heavy load";
 

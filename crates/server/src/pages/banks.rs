@@ -27,7 +27,9 @@ async fn banks(access: Access<Read>) -> Result<Markup> {
             }
         }
         form.card.inline action="/" {
-            label { "Another bank, which begins with its first incident" input name="bank" required; }
+            label {
+                "Another bank, which begins with its first incident" input name="bank" required;
+            }
             button { "Go" }
         }
     };

@@ -155,7 +155,9 @@ pub fn background<N>(access: &Access<N>, brief: &Brief) -> Markup {
         @if !brief.causes.is_empty() {
             section.stack #causes {
                 h2 { "Likely causes" }
-                ul.list.card { @for one in &brief.causes { li.stack.tight { (cause(access, one)) } } }
+                ul.list.card {
+                    @for one in &brief.causes { li.stack.tight { (cause(access, one)) } }
+                }
             }
         }
         @if !brief.precedents.is_empty() {
@@ -176,7 +178,9 @@ fn cause<N>(access: &Access<N>, cause: &Cause) -> Markup {
         (chart::bar(&[("info", f64::from(cause.share))], 1.0))
         p.small.clamped { (cause.text) }
         @if let Some(hint) = &cause.tell_apart { p.small.muted { (hint) } }
-        p.facts { @for cited in &cause.evidence { (parts::incident_link(access, &cited.incident)) } }
+        p.facts {
+            @for cited in &cause.evidence { (parts::incident_link(access, &cited.incident)) }
+        }
     }
 }
 

@@ -31,7 +31,9 @@ async fn history(access: Access<Read>, Query(filters): Query<Filters>) -> Result
     let content = html! {
         header.row.apart {
             h1 { "History" }
-            @if access.may(Scope::Write) { a.button href=(access.link("/upload")) { "Upload documents" } }
+            @if access.may(Scope::Write) {
+                a.button href=(access.link("/upload")) { "Upload documents" }
+            }
         }
         (search(&access, &filters, &choices))
         section.stack {
@@ -67,10 +69,12 @@ fn search(access: &Access<Read>, filters: &Filters, choices: &Choices) -> Markup
                 div.fields {
                     (choice("Status", "status", &statuses, filters.status.map(Status::as_str)))
                     (choice("Service", "service", &choices.services, filters.service.as_deref()))
-                    (choice("Severity", "severity", &choices.severities, filters.severity.as_deref()))
+                    @let severity = filters.severity.as_deref();
+                    (choice("Severity", "severity", &choices.severities, severity))
                     (choice("Cause", "category", &choices.categories, filters.category.as_deref()))
                     label {
-                        input type="checkbox" name="unreviewed" value="true" checked[filters.unreviewed];
+                        input type="checkbox" name="unreviewed" value="true"
+                            checked[filters.unreviewed];
                         "To review"
                     }
                     button { "Apply" }
@@ -139,7 +143,9 @@ fn pager(access: &Access<Read>, filters: &Filters, page: &Page) -> Markup {
         @if start > 0 || end < page.total {
             nav.row aria-label="Pages" {
                 @if start > 0 {
-                    a.button rel="prev" href=(from(start.saturating_sub(filters.limit()))) { "Previous" }
+                    a.button rel="prev" href=(from(start.saturating_sub(filters.limit()))) {
+                        "Previous"
+                    }
                 }
                 @if end < page.total { a.button rel="next" href=(from(end)) { "Next" } }
                 @if end > start { span.muted { (start + 1) " to " (end) " of " (page.total) } }

@@ -5,6 +5,7 @@ use axum::routing::get;
 use jiff::Timestamp;
 use maud::{Markup, html};
 use precedent_agent::Agent;
+use precedent_agent::built_in::{DEMO_BANK, DEMO_SYMPTOMS};
 use precedent_agent::history::{Page, Selection};
 use precedent_agent::model::ModelStatus;
 use precedent_agent::status::Readiness;
@@ -50,6 +51,9 @@ fn content(agent: &Agent, access: &Access<Read>) -> precedent_agent::Result<Mark
                         h2 { "This bank has nothing to remember yet" }
                         (upload::offers(access))
                     }
+                } @else if access.bank.as_str() == DEMO_BANK {
+                    @let example = access.link_with("/brief", &[("symptoms", DEMO_SYMPTOMS)]);
+                    p.muted { "Try an example: " a href=(example) { (DEMO_SYMPTOMS) } }
                 }
             }
             div.stack.loose {
@@ -88,7 +92,9 @@ fn open_incidents(access: &Access<Read>, open: &Page, now: Timestamp) -> Markup 
             ul.list.card {
                 @for incident in &open.incidents {
                     li.stack.tight {
-                        a.title href=(access.incident_link(&incident.id, "")) { (incident.headline()) }
+                        a.title href=(access.incident_link(&incident.id, "")) {
+                            (incident.headline())
+                        }
                         (parts::facts(incident, now))
                     }
                 }

@@ -54,7 +54,9 @@ fn starts(failure: &Recurrence) -> impl Iterator<Item = Timestamp> {
 
 fn recurring(access: &Access<Read>, failures: &[Recurrence]) -> Markup {
     if failures.is_empty() {
-        return html! { p.muted { "None of the latest " (FOLLOWED) " incidents has happened before." } };
+        return html! {
+            p.muted { "None of the latest " (FOLLOWED) " incidents has happened before." }
+        };
     }
     let all = || failures.iter().flat_map(starts);
     let (first, last) = (all().min(), all().max());
@@ -69,7 +71,9 @@ fn recurring(access: &Access<Read>, failures: &[Recurrence]) -> Markup {
                     (caption(&failure.title, &counted(failure.occurrences.len(), "time")))
                     (chart::strip(starts(failure).map(place)))
                     p.facts {
-                        @if failure.occurrences.len() > OCCURRENCES_LINKED { span { "Most lately" } }
+                        @if failure.occurrences.len() > OCCURRENCES_LINKED {
+                            span { "Most lately" }
+                        }
                         @for one in failure.occurrences.iter().take(OCCURRENCES_LINKED).rev() {
                             a href=(access.incident_link(&one.id, "")) { (day(one.started_at)) }
                         }
@@ -91,7 +95,9 @@ fn actions(records: &[ActionRecord]) -> Markup {
             @for ActionRecord { action, counts, .. } in records {
                 @let sizes = [counts.worked, counts.helped, counts.failed, counts.worsened];
                 @let parts: Vec<_> = OUTCOMES.into_iter().zip(sizes).map(part).collect();
-                li.stack.tight { (caption(action, &counts.to_string())) (chart::bar(&parts, most as f64)) }
+                li.stack.tight {
+                    (caption(action, &counts.to_string())) (chart::bar(&parts, most as f64))
+                }
             }
         }
     }
@@ -105,9 +111,12 @@ fn traps(access: &Access<Read>, traps: &[ActionRecord]) -> Markup {
         ul.list {
             @for ActionRecord { action, counts, worsened_in } in traps {
                 li.stack.tight {
-                    (caption(action, &format!("worse in {} of {}", counts.worsened, counts.total())))
+                    @let share = format!("worse in {} of {}", counts.worsened, counts.total());
+                    (caption(action, &share))
                     (chart::bar(&[part((Outcome::Worsened, counts.worsened))], most as f64))
-                    @if let Some(id) = worsened_in { p.facts { (parts::incident_link(access, id)) } }
+                    @if let Some(id) = worsened_in {
+                        p.facts { (parts::incident_link(access, id)) }
+                    }
                 }
             }
         }
@@ -122,7 +131,9 @@ fn time_to_resolve(resolution: Option<&Resolution>) -> Markup {
     html! {
         div.fields {
             @for (name, minutes) in figures {
-                p.muted.small { (name) " " strong.figure { (lasting(SignedDuration::from_mins(*minutes))) } }
+                p.muted.small {
+                    (name) " " strong.figure { (lasting(SignedDuration::from_mins(*minutes))) }
+                }
             }
         }
         @for band in bands {

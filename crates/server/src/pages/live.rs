@@ -93,7 +93,9 @@ impl<'a> Live<'a> {
         html! {
             @if let Some(attempt) = latest {
                 form.toast.info role="status" method="post" action=(self.to("/undo")) data-live {
-                    span.clamped { "Recorded that it " (attempt.outcome.in_words()) ": " (attempt.action) }
+                    span.clamped {
+                        "Recorded that it " (attempt.outcome.in_words()) ": " (attempt.action)
+                    }
                     button name="attempt" value=(attempt.id) { "Undo" }
                 }
             }

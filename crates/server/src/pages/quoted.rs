@@ -88,8 +88,8 @@ mod tests {
             [quoting("a", "We restarted it."), quoting("b", "it … twice"), quoting("c", "…")];
         assert_eq!(
             marked("<é> We *restarted*\nit, twice.", &attempts).into_string(),
-            "&lt;é&gt; <mark id=\"quote-a\">We *restarted*\nit</mark><mark id=\"quote-b\"></mark>, \
-             <mark>twice</mark>."
+            "&lt;é&gt; <mark id=\"quote-a\">We *restarted*\nit</mark>\
+             <mark id=\"quote-b\"></mark>, <mark>twice</mark>."
         );
     }
 }

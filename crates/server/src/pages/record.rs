@@ -131,7 +131,9 @@ pub fn attempt_fields(action: &str, outcome: Outcome) -> Markup {
                 "Outcome"
                 select name="outcome" {
                     @for choice in Outcome::ALL {
-                        option value=(choice) selected[choice == outcome] { (Look::of(choice).word) }
+                        option value=(choice) selected[choice == outcome] {
+                            (Look::of(choice).word)
+                        }
                     }
                 }
             }
@@ -184,7 +186,9 @@ fn changes(log: &[LogLine]) -> Markup {
                 @for line in log {
                     li {
                         p.facts { (parts::minute(line.at)) span { (line.author) } }
-                        p.sentence { (line.event) @if !line.detail.is_empty() { ": " (line.detail) } }
+                        p.sentence {
+                            (line.event) @if !line.detail.is_empty() { ": " (line.detail) }
+                        }
                     }
                 }
             }

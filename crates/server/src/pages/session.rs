@@ -55,7 +55,8 @@ pub fn page(next: Option<&str>, problem: Option<&str>) -> Markup {
             @if let Some(problem) = problem { p.notice.bad role="alert" { (problem) } }
             label {
                 "Token"
-                input type="password" name="token" autocomplete="current-password" required autofocus;
+                input type="password" name="token" autocomplete="current-password"
+                    required autofocus;
             }
             @if let Some(next) = next { input type="hidden" name="next" value=(next); }
             button.primary { "Sign in" }

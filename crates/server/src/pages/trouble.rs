@@ -51,8 +51,9 @@ impl Trouble {
         html! {
             label {
                 "Error, alert or log"
-                textarea.mono name="symptoms" rows=(if is_new { 7 } else { 4 }) required autofocus[is_new]
-                    spellcheck="false" placeholder="Paste it, or say what you see" {
+                textarea.mono name="symptoms" rows=(if is_new { 7 } else { 4 }) required
+                    autofocus[is_new] spellcheck="false"
+                    placeholder="Paste it, or say what you see" {
                     (self.symptoms)
                 }
             }
@@ -65,7 +66,9 @@ impl Trouble {
                     "Severity"
                     select name="severity" {
                         option value="" { "Not set" }
-                        @for name in severities { option selected[name == self.severity] { (name) } }
+                        @for name in severities {
+                            option selected[name == self.severity] { (name) }
+                        }
                     }
                 }
                 label.wide {

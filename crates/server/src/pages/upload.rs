@@ -37,11 +37,13 @@ pub fn offers(access: &Access<Read>) -> Markup {
     }
     html! {
         div.halves.offers {
-            form.card.stack method="post" action=(access.link("/upload")) enctype="multipart/form-data" {
+            form.card.stack method="post" action=(access.link("/upload"))
+                enctype="multipart/form-data" {
                 h3 { "Your own documents" }
                 p.muted.small {
-                    "Postmortems in Markdown, HTML, Word or PDF, and tracker exports in CSV or JSON, \
-                     up to " (MAX_BODY_BYTES >> 20) " MB at a time. Secrets are removed first."
+                    "Postmortems in Markdown, HTML, Word or PDF, and tracker exports in CSV or \
+                     JSON, up to " (MAX_BODY_BYTES >> 20) " MB at a time. "
+                    "Secrets are removed first."
                 }
                 input type="file" name="files" aria-label="Files" multiple required;
                 div { button.primary { "Upload" } }
@@ -125,7 +127,9 @@ fn notices(title: &str, all: &[Notice]) -> Markup {
                 h2 { (title) }
                 ul.list.card {
                     @for notice in all.iter().take(NOTICES_SHOWN) { li { (notice) } }
-                    @if all.len() > NOTICES_SHOWN { li.muted { "And " (all.len() - NOTICES_SHOWN) " more." } }
+                    @if all.len() > NOTICES_SHOWN {
+                        li.muted { "And " (all.len() - NOTICES_SHOWN) " more." }
+                    }
                 }
             }
         }
