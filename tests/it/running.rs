@@ -4,7 +4,7 @@ use crate::responding::{TROUBLE, UP, declare, remembering};
 use crate::sandbox::{Ran, Sandbox, each};
 
 fn open(sandbox: &Sandbox) -> String {
-    sandbox.json(&["open", TROUBLE])["id"].as_str().unwrap().to_owned()
+    sandbox.json(&["open", TROUBLE])["id"].as_str().expect("an id").to_owned()
 }
 
 fn run(sandbox: &Sandbox, id: &str, rest: &[&str]) -> Ran {
@@ -12,7 +12,7 @@ fn run(sandbox: &Sandbox, id: &str, rest: &[&str]) -> Ran {
 }
 
 fn outcomes(sandbox: &Sandbox, id: &str) -> Vec<String> {
-    let incident = sandbox.export().into_iter().find(|it| it["id"] == id).unwrap();
+    let incident = sandbox.export().into_iter().find(|it| it["id"] == id).expect("the incident");
     each(&incident["attempts"], "outcome").into_iter().map(str::to_owned).collect()
 }
 
