@@ -29,7 +29,10 @@ pub struct Context {
 impl Context {
     pub fn open(flags: Flags) -> Result<Self> {
         let json = flags.json;
-        let settings = Settings::load(flags)?;
+        Self::new(Settings::load(flags)?, json)
+    }
+
+    pub fn new(settings: Settings, json: bool) -> Result<Self> {
         let mut agent = Agent::new(Memory::new(Store::open(&settings.db)?, embedder(&settings)));
         let additions = settings.config_dir.join("actions.toml");
         if let Some(vocabulary) = read_config(&additions, |text| Ok(Vocabulary::extended(text)?))? {

@@ -2,8 +2,10 @@
 
 mod act;
 mod advise;
+mod backup;
 mod correct;
 mod demo;
+mod doctor;
 mod guard;
 mod history;
 mod import;
@@ -82,6 +84,12 @@ pub enum Command {
     /// Create, list and revoke the tokens that a server accepts
     #[command(subcommand)]
     Token(token::Token),
+    /// Copy every bank, token and log line to one new file; safe while serving
+    Backup(backup::Backup),
+    /// Fill the database, SQLite or PostgreSQL, from a backup
+    Restore(backup::Restore),
+    /// Check the store, the models and the configuration: exit 1 if anything is wrong
+    Doctor(doctor::Doctor),
     /// Load examples into the bank "demo", show a brief, and serve
     Demo(demo::Demo),
     /// Print a completion script for a shell
@@ -93,6 +101,7 @@ impl Command {
         match self {
             Self::Check(command) => return command.run(&Context::open(flags)?),
             Self::Guard(command) => return Ok(command.run(flags)),
+            Self::Doctor(command) => return command.run(flags),
             Self::Import(command) => return command.run(&Context::open(flags)?),
             Self::Respond(command) => return command.run(&Context::open(flags)?),
             Self::Run(command) => return command.run(&Context::open(flags)?),
@@ -116,6 +125,8 @@ impl Command {
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Serve(command) => command.run(&Context::open(flags)?),
             Self::Token(command) => command.run(&Context::open(flags)?),
+            Self::Backup(command) => command.run(&Context::open(flags)?),
+            Self::Restore(command) => command.run(&Context::open(flags)?),
             Self::Simulate(command) => command.run(flags),
             Self::Demo(command) => command.run(flags),
             Self::Completions { shell } => print_completions(shell),

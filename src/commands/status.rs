@@ -49,7 +49,7 @@ fn embeddings(
     }
 }
 
-fn in_words(model: &ModelStatus) -> String {
+pub(super) fn in_words(model: &ModelStatus) -> String {
     match model {
         ModelStatus::NotConfigured => "none; everything works without one".to_owned(),
         ModelStatus::Ready { name, url } => format!("{name}, ready at {url}"),

@@ -1,12 +1,13 @@
 //! A real Alertmanager, on loopback with clustering off.
 
-use std::io::{BufRead, BufReader, ErrorKind};
+use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::{env, thread};
+use std::thread;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use crate::installed::installed;
 use crate::paging::{Inbox, SYMPTOMS, TRAP, alerted, eventually, sandbox_with};
 use crate::sandbox::{Sandbox, each};
 use crate::server::Server;
@@ -15,7 +16,7 @@ const PROGRAM: &str = "prometheus-alertmanager";
 const PODS: usize = 200;
 
 /// Each pod is a group of its own, so that 200 deliveries race. They are then sent again as one.
-fn start(sandbox: &Sandbox, precedent: &str, token: &str) -> Option<Server> {
+fn start(sandbox: &Sandbox, precedent: &str, token: &str) -> Server {
     let receiver = |name: &str, http_config: Value| {
         let url = format!("{precedent}/hooks/alertmanager");
         json!({"name": name, "webhook_configs": [{"url": url, "http_config": http_config}]})
@@ -29,22 +30,19 @@ fn start(sandbox: &Sandbox, precedent: &str, token: &str) -> Option<Server> {
             receiver("basic", json!({"basic_auth": {"username": "any", "password": token}}))],
     });
     sandbox.write("alertmanager.yml", settings.to_string());
-    let started = Command::new(PROGRAM)
+    let mut process = Command::new(PROGRAM)
         .current_dir(sandbox.path(""))
         .args(["--config.file=alertmanager.yml", "--storage.path=alertmanager"])
         .args(["--web.listen-address=127.0.0.1:0", "--cluster.listen-address="])
         .stderr(Stdio::piped())
-        .spawn();
-    let mut process = match started {
-        Err(error) if error.kind() == ErrorKind::NotFound => return None,
-        started => started.expect("Alertmanager starts"),
-    };
+        .spawn()
+        .expect("Alertmanager starts");
     let log = BufReader::new(process.stderr.take().expect("a pipe"));
     let mut log = log.lines().map_while(Result::ok).inspect(|line| eprintln!("{line}"));
     let address =
         log.find_map(|line| Some(line.split_once("\"Listening on\" address=")?.1.to_owned()));
     thread::spawn(move || log.count());
-    Some(Server { process, url: format!("http://{}", address.expect("it says where it listens")) })
+    Server { process, url: format!("http://{}", address.expect("it says where it listens")) }
 }
 
 fn storm(started_at: Timestamp, ended_at: Option<Timestamp>) -> Value {
@@ -65,15 +63,15 @@ fn count(alertmanager: &Server, metric: &str) -> usize {
 
 #[test]
 fn two_hundred_alerts_are_one_incident_and_one_brief() {
+    if !installed(PROGRAM) {
+        return;
+    }
     let inbox = Inbox::new();
     let settings = format!("[hooks.default]\nwebhook_url = '{}'\nquiet_period = '1s'", inbox.url());
     let sandbox = sandbox_with(&settings);
     let token = sandbox.token(&["alertmanager", "--scope", "write", "--agent"]);
     let server = sandbox.serve();
-    let Some(alertmanager) = start(&sandbox, &server.url, &token) else {
-        assert!(env::var("CI").as_deref() != Ok("true"), "{PROGRAM} is not on PATH");
-        return say_skipped();
-    };
+    let alertmanager = start(&sandbox, &server.url, &token);
     let fire =
         |alerts| assert_eq!(alertmanager.client().post("/api/v2/alerts", &alerts).status, 200);
 
@@ -88,10 +86,4 @@ fn two_hundred_alerts_are_one_incident_and_one_brief() {
     assert_eq!((closed.len(), &closed[0]["attempts"]), (1, &json!([])));
     assert_eq!(closed[0].get("environment"), None);
     assert_eq!(inbox.titles(&server.client().bearer(&token)), ["PoolExhausted"]);
-}
-
-/// The test harness hides what `eprintln!` prints in a test that passes.
-fn say_skipped() {
-    let notice = format!("SKIPPED: the Alertmanager test, since {PROGRAM} is not on PATH\n");
-    std::io::Write::write_all(&mut std::io::stderr(), notice.as_bytes()).expect("standard error");
 }

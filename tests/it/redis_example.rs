@@ -1,12 +1,11 @@
 //! The example in `examples/redis`, on a real server.
 
 use std::env;
-use std::io::{self, Write};
 use std::net::TcpListener;
-use std::process::Command;
 
 use serde_json::Value;
 
+use crate::installed::installed;
 use crate::responding::fates;
 use crate::sandbox::{Sandbox, each, finish};
 
@@ -15,10 +14,7 @@ const RAISE: &str = "Raise the Redis client limit to 64";
 
 #[test]
 fn it_learns_to_skip_the_restart_and_inspects_after_a_config_change() {
-    if Command::new("redis-server").arg("--version").output().is_err() {
-        assert_ne!(env::var("CI").as_deref(), Ok("true"), "CI must install redis-server");
-        // Unlike `eprintln!`, this is not captured.
-        writeln!(io::stderr(), "SKIPPED the Redis example: redis-server is not on PATH").unwrap();
+    if !installed("redis-server") {
         return;
     }
     let sandbox = Sandbox::new();

@@ -1,14 +1,19 @@
 //! The binary, with a database and a config folder of its own.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs, thread};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
+use crate::installed::installed;
+use crate::postgres::Cluster;
+
 pub struct Sandbox {
+    /// Before the folder, so that it stops before its files go.
+    cluster: Option<Cluster>,
     folder: TempDir,
 }
 
@@ -20,8 +25,43 @@ pub struct Ran {
 }
 
 impl Sandbox {
+    /// On SQLite, or with `TEST_STORE=postgres` on PostgreSQL.
     pub fn new() -> Self {
-        Self { folder: TempDir::new().expect("a temporary folder") }
+        match env::var("TEST_STORE").as_deref() {
+            Ok("postgres") => Self::on_postgres().expect("PostgreSQL"),
+            _ => Self::on_sqlite(),
+        }
+    }
+
+    pub fn on_sqlite() -> Self {
+        Self::within(&env::temp_dir())
+    }
+
+    pub fn on_postgres() -> Option<Self> {
+        Self::on_sqlite().with_cluster()
+    }
+
+    fn within(parent: &Path) -> Self {
+        Self { cluster: None, folder: TempDir::new_in(parent).expect("a temporary folder") }
+    }
+
+    fn with_cluster(self) -> Option<Self> {
+        installed("initdb")
+            .then(|| Self { cluster: Some(Cluster::create(self.folder.path())), ..self })
+    }
+
+    pub fn cluster(&self) -> Option<&Cluster> {
+        self.cluster.as_ref()
+    }
+
+    /// Changes the database behind the binary's back.
+    pub fn sql(&self, script: &str) {
+        match &self.cluster {
+            Some(cluster) => drop(cluster.sql(script)),
+            None => rusqlite::Connection::open(self.path("memory.db"))
+                .and_then(|file| file.execute_batch(script))
+                .expect("the script runs"),
+        }
     }
 
     /// A sandbox whose default bank holds `records`.
@@ -58,7 +98,10 @@ impl Sandbox {
         }
         command
             .current_dir(self.folder.path())
-            .env("PRECEDENT_DB", self.path("memory.db"))
+            .env(
+                "PRECEDENT_DB",
+                self.cluster().map_or(self.path("memory.db"), |it| it.url().into()),
+            )
             .env("PRECEDENT_AUTHOR", "on-call")
             .env("XDG_CONFIG_HOME", self.path("config"));
         command
@@ -93,12 +136,25 @@ impl Sandbox {
         self.ok(&["export"]).lines().map(|line| serde_json::from_str(line).expect("JSON")).collect()
     }
 
-    /// Whether `text` is anywhere in the database's files.
+    /// Whether `text` is anywhere in the database's files, or in any of PostgreSQL's rows.
     pub fn database_holds(&self, text: &str) -> bool {
+        if let Some(cluster) = &self.cluster {
+            return cluster.dump().contains(text);
+        }
         ["memory.db", "memory.db-wal"].iter().any(|name| {
             String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).contains(text)
         })
     }
+}
+
+/// Runs `test` on SQLite, and on PostgreSQL where that is installed.
+pub fn on_each_store(test: impl Fn(&Sandbox)) {
+    on_each_store_in(&env::temp_dir(), test);
+}
+
+pub fn on_each_store_in(parent: &Path, test: impl Fn(&Sandbox)) {
+    test(&Sandbox::within(parent));
+    Sandbox::within(parent).with_cluster().inspect(|sandbox| test(sandbox));
 }
 
 /// Runs `command` to its end with `input` on standard input.

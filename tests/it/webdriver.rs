@@ -1,11 +1,12 @@
 //! Just enough WebDriver to use a page as a person would, in real Chromium.
 
-use std::io::{BufRead, BufReader, ErrorKind};
+use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use std::{env, thread};
+use std::thread;
 
 use serde_json::{Value, json};
 
+use crate::installed::installed;
 use crate::server::{Client, eventually};
 
 /// The key under which the protocol gives an element's id.
@@ -19,14 +20,10 @@ pub struct Browser {
 impl Browser {
     /// `None` where chromedriver is not installed, except in CI, where that is a failure.
     pub fn start() -> Option<Self> {
-        let started = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
-        let is_missing = started.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound);
-        if is_missing && env::var("CI").as_deref() != Ok("true") {
-            // The test harness would swallow `eprintln!`.
-            let notice = b"SKIPPED: a browser test, since chromedriver is not on PATH\n";
-            std::io::Write::write_all(&mut std::io::stderr(), notice).ok();
+        if !installed("chromedriver") {
             return None;
         }
+        let started = Command::new("chromedriver").arg("--port=0").stdout(Stdio::piped()).spawn();
         let mut driver = started.expect("chromedriver is on PATH");
         let output = BufReader::new(driver.stdout.take().expect("a pipe"));
         let mut lines = output.lines().map_while(Result::ok);

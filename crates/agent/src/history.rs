@@ -9,8 +9,6 @@ use utoipa::ToSchema;
 
 use crate::{Agent, Error, Result};
 
-const EXPORT_BATCH: usize = 200;
-
 /// Part of a list of incidents, newest first. They come without their documents' text.
 #[derive(Debug, Default, Serialize, ToSchema)]
 pub struct Page {
@@ -42,15 +40,7 @@ impl Agent {
         mut take: impl FnMut(Incident) -> Result<(), E>,
     ) -> Result<(), E> {
         let Some(bank) = self.memory.bank(bank)? else { return Ok(()) };
-        self.memory.store().read(|db| {
-            let mut after = 0;
-            loop {
-                let batch = incidents::following(db, &bank, after, EXPORT_BATCH)?;
-                let Some(last) = batch.last() else { return Ok(()) };
-                after = last.key;
-                batch.into_iter().try_for_each(|stored| take(stored.incident))?;
-            }
-        })
+        self.memory.store().read(|db| incidents::each(db, &bank, |stored| take(stored.incident)))
     }
 
     /// The latest changes to the incident `id`, or else to the whole bank, newest first.

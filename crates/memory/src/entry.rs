@@ -21,6 +21,10 @@ pub enum Kind {
     Memories = 1,
 }
 
+impl Kind {
+    pub const ALL: [Self; 2] = [Self::Incidents, Self::Memories];
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Entry {
     pub key: Key,

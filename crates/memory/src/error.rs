@@ -20,6 +20,9 @@ pub enum Error {
     )]
     NoPgvector(String),
 
+    #[error("the database is not empty; restore into a new one, or pass --replace to erase it")]
+    NotEmpty,
+
     #[error("the database failed: {0}")]
     Database(Cause),
 

@@ -74,6 +74,11 @@ impl Memory {
         self.store.write(|db| store::banks::create(db, name, embedder, calibration))
     }
 
+    /// Fails unless the bank's own embedder is configured and answers.
+    pub fn try_embedder(&self, bank: &Bank) -> Result<()> {
+        self.embedder_for(bank)?.embed("a check that the model runs").map(drop)
+    }
+
     /// The only way to vectors for a bank, so that those of two embedders are never compared.
     fn embedder_for(&self, bank: &Bank) -> Result<Calibrated<'_>> {
         let calibration = bank.calibration;

@@ -30,6 +30,18 @@ pub trait Connection {
 
     fn query(&self, sql: &str, parameters: &[Value]) -> Result<Vec<Row>>;
 
+    /// Hands over every row of `table`, one at a time.
+    fn scan(&self, table: &str, take: &mut dyn FnMut(Row) -> Result<()>) -> Result<()>;
+
+    /// Hands over every entry of `shelf`, one at a time.
+    fn scan_entries(&self, shelf: Shelf, take: &mut dyn FnMut(Entry) -> Result<()>) -> Result<()>;
+
+    /// Makes new rows of `table` get keys above those that were inserted by hand.
+    fn resume_keys(&self, table: &str) -> Result<()>;
+
+    /// What the database itself knows to be damaged.
+    fn damage(&self) -> Result<Vec<String>>;
+
     /// Adds an entry to the index, in place of any with its key.
     fn put_entry(&self, shelf: Shelf, entry: &Entry) -> Result<()>;
 

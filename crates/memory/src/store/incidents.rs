@@ -65,6 +65,21 @@ pub fn following(
     db.rows(&sql, values![bank.key, after, limit], read_whole)
 }
 
+/// Hands over every incident, whole, holding only a few in memory at a time.
+pub fn each<E: From<Error>>(
+    db: &dyn Connection,
+    bank: &Bank,
+    mut take: impl FnMut(Stored) -> Result<(), E>,
+) -> Result<(), E> {
+    let mut after = 0;
+    loop {
+        let batch = following(db, bank, after, 200)?;
+        let Some(last) = batch.last() else { return Ok(()) };
+        after = last.key;
+        batch.into_iter().try_for_each(&mut take)?;
+    }
+}
+
 /// A page of the selected incidents, without their text, newest first.
 pub fn list(
     db: &dyn Connection,

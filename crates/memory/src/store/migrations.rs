@@ -17,6 +17,32 @@ const VERSIONS: &[&[&str]] = &[&[
 
 pub const FORMAT_VERSION: i64 = VERSIONS.len() as i64;
 
+/// A table that every backend has.
+pub(super) struct Table {
+    pub name: &'static str,
+    /// Its first column is a `SERIAL_KEY`.
+    pub has_serial_key: bool,
+    /// The place of the column that holds a bank's key.
+    pub bank_column: Option<usize>,
+}
+
+/// The portable tables, each after those that it refers to. They are read off the schema, one
+/// column a line, so that a backup cannot miss a new one.
+pub(super) fn tables() -> impl Iterator<Item = Table> {
+    let scripts = VERSIONS.iter().flat_map(|version| version.iter());
+    scripts.flat_map(|sql| sql.split("CREATE TABLE ").skip(1)).filter_map(|definition| {
+        let (name, rest) = definition.split_once(" (")?;
+        let lines = rest.lines().map(str::trim).take_while(|line| !line.starts_with(')'));
+        let columns: Vec<_> = lines.filter(|it| !it.is_empty() && !it.starts_with("--")).collect();
+        let bank = if name == "banks" { "key " } else { "bank " };
+        Some(Table {
+            name,
+            has_serial_key: columns.first()?.contains("SERIAL_KEY"),
+            bank_column: columns.iter().position(|column| column.starts_with(bank)),
+        })
+    })
+}
+
 pub(super) fn apply(store: &Store) -> Result<()> {
     if store.read(|db| db.format_version())? == FORMAT_VERSION {
         return Ok(());

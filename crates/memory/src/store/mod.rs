@@ -3,6 +3,7 @@
 pub mod alerts;
 mod backend;
 pub mod banks;
+mod copy;
 pub mod identities;
 pub mod incidents;
 mod index;
@@ -16,9 +17,11 @@ mod sqlite;
 pub(crate) mod staged;
 pub mod tokens;
 pub mod uploads;
+mod verify;
 
 pub use backend::{Backend, Connection};
 pub use banks::Bank;
+pub use copy::Existing;
 pub use migrations::FORMAT_VERSION;
 pub use row::{FromValue, Row, Value};
 

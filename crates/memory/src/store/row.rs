@@ -75,6 +75,10 @@ impl Row {
         })
     }
 
+    pub fn into_values(self) -> Vec<Value> {
+        self.0.collect()
+    }
+
     /// The next column, which holds JSON.
     pub fn take_json<T: serde::de::DeserializeOwned>(&mut self) -> Result<T> {
         Ok(serde_json::from_str(&self.take::<String>()?)?)

@@ -6,16 +6,14 @@
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use postgres::types::Type;
 
-use super::shelving::{lexeme, literal, on_shelf};
+use super::shelving::{ENTRIES, lexeme, literal, on_shelf, read};
 use super::transaction::{Parameter, Transaction, storable};
 use crate::Result;
 use crate::entry::{Entry, Key, Shelf};
 use crate::search::{Candidates, Filter, Probe, Statistics};
 use crate::store::index::Index;
-use crate::store::packing::unpack;
 
 /// A view within both limits is cheaper to read than to search.
 const SMALL_VIEW_ENTRIES: i64 = 500;
@@ -104,19 +102,7 @@ impl Search<'_> {
     }
 
     fn entries(&self, which: &str) -> Result<Vec<Entry>> {
-        let visible = self.visible();
-        let sql = format!(
-            "SELECT key, at, labels, passages FROM entries WHERE {visible} AND {which} ORDER BY key"
-        );
-        let read = |row: &postgres::Row| {
-            let at: Option<i64> = row.try_get(1)?;
-            Ok(Entry {
-                key: row.try_get(0)?,
-                at: at.and_then(|at| Timestamp::from_microsecond(at).ok()),
-                labels: row.try_get(2)?,
-                passages: unpack(row.try_get(3)?)?,
-            })
-        };
+        let sql = format!("{ENTRIES} WHERE {} AND {which} ORDER BY key", self.visible());
         self.run(&sql, &[])?.iter().map(read).collect()
     }
 

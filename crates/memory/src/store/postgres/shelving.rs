@@ -2,12 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use jiff::Timestamp;
 use postgres::types::Type;
 
 use super::transaction::{Transaction, storable};
 use crate::Result;
 use crate::entry::{Entry, Key, Shelf};
-use crate::store::packing::pack;
+use crate::store::packing::{pack, unpack};
 use crate::terms::Term;
 use crate::vector::Vector;
 
@@ -33,6 +34,19 @@ pub(super) fn literal(vector: &Vector) -> String {
     format!("{:?}", vector.values())
 }
 
+/// Selects what [`read`] reads.
+pub(super) const ENTRIES: &str = "SELECT key, at, labels, passages FROM entries";
+
+pub(super) fn read(row: &postgres::Row) -> Result<Entry> {
+    let at: Option<i64> = row.try_get(1)?;
+    Ok(Entry {
+        key: row.try_get(0)?,
+        at: at.and_then(|at| Timestamp::from_microsecond(at).ok()),
+        labels: row.try_get(2)?,
+        passages: unpack(row.try_get(3)?)?,
+    })
+}
+
 pub(super) fn add(db: &Transaction<'_>, shelf: Shelf, entry: &Entry) -> Result<()> {
     let vectors: Vec<_> = entry.passages.iter().filter_map(|part| part.vector.as_ref()).collect();
     let terms = entry.passages.iter().flat_map(|passage| passage.terms.iter());
@@ -54,7 +68,7 @@ pub(super) fn add(db: &Transaction<'_>, shelf: Shelf, entry: &Entry) -> Result<(
             (&shelf.bank, Type::INT8),
             (&(shelf.kind as i64), Type::INT8),
             (&entry.key, Type::INT8),
-            (&entry.at.map(jiff::Timestamp::as_microsecond), Type::INT8),
+            (&entry.at.map(Timestamp::as_microsecond), Type::INT8),
             (&i64::from(entry.length()), Type::INT8),
             (&entry.labels.iter().map(|it| storable(it)).collect::<Vec<_>>(), Type::TEXT_ARRAY),
             (&lexemes, Type::TEXT_ARRAY),

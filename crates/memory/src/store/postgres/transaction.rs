@@ -5,8 +5,10 @@ use std::cell::{Cell, RefCell};
 use std::sync::{MutexGuard, PoisonError};
 
 use postgres::Client;
+use postgres::fallible_iterator::FallibleIterator;
 use postgres::types::{ToSql, Type};
 
+use super::pool::Seat;
 use super::{Postgres, explain, shelving};
 use crate::entry::{Entry, Key, Shelf};
 use crate::store::{Connection, Row, Value};
@@ -29,6 +31,7 @@ pub(super) struct Transaction<'a> {
     /// Absent only while it is being dropped.
     client: Option<RefCell<Client>>,
     is_committed: Cell<bool>,
+    _seat: Seat<'a>,
     _turn: Option<MutexGuard<'a, ()>>,
 }
 
@@ -43,8 +46,9 @@ impl<'a> Transaction<'a> {
     }
 
     fn begin(backend: &'a Postgres, sql: &str, turn: Option<MutexGuard<'a, ()>>) -> Result<Self> {
-        let client = Some(RefCell::new(backend.check_out(sql)?));
-        Ok(Self { backend, client, is_committed: Cell::new(false), _turn: turn })
+        let seat = backend.pool.seat()?;
+        let client = Some(RefCell::new(backend.pool.check_out(sql)?));
+        Ok(Self { backend, client, is_committed: Cell::new(false), _seat: seat, _turn: turn })
     }
 
     fn client(&self) -> std::cell::RefMut<'_, Client> {
@@ -58,6 +62,12 @@ impl<'a> Transaction<'a> {
 
     pub fn script(&self, sql: &str) -> Result<()> {
         Ok(self.client().batch_execute(sql)?)
+    }
+
+    fn stream(&self, sql: &str, mut take: impl FnMut(&postgres::Row) -> Result<()>) -> Result<()> {
+        let mut client = self.client();
+        let rows = client.query_typed_raw(sql, std::iter::empty::<(i64, Type)>())?;
+        rows.iterator().try_for_each(|row| take(&row?))
     }
 
     fn portable<T>(
@@ -90,10 +100,29 @@ impl Connection for Transaction<'_> {
     }
 
     fn query(&self, sql: &str, parameters: &[Value]) -> Result<Vec<Row>> {
-        let read = |row: &postgres::Row| {
-            (0..row.len()).map(|column| value(row, column)).collect::<Result<_>>().map(Row::new)
-        };
-        self.portable(sql, parameters, Client::query_typed)?.iter().map(read).collect()
+        self.portable(sql, parameters, Client::query_typed)?.iter().map(portable_row).collect()
+    }
+
+    fn scan(&self, table: &str, take: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        self.stream(&format!("SELECT * FROM {table}"), |row| take(portable_row(row)?))
+    }
+
+    fn scan_entries(&self, shelf: Shelf, take: &mut dyn FnMut(Entry) -> Result<()>) -> Result<()> {
+        let sql = format!("{} WHERE {}", shelving::ENTRIES, shelving::on_shelf(shelf));
+        self.stream(&sql, |row| take(shelving::read(row)?))
+    }
+
+    fn resume_keys(&self, table: &str) -> Result<()> {
+        let keys = format!("pg_get_serial_sequence('{table}', 'key')");
+        self.script(&format!(
+            "SELECT setval({keys}, greatest(max(key), nextval({keys}))) FROM {table}"
+        ))
+    }
+
+    fn damage(&self) -> Result<Vec<String>> {
+        let sql = "SELECT 'the index ' || indexrelid::regclass || ' is not valid' FROM pg_index
+                   WHERE NOT indisvalid AND pg_table_is_visible(indexrelid)";
+        (self as &dyn Connection).rows(sql, &[], Row::take)
     }
 
     fn put_entry(&self, shelf: Shelf, entry: &Entry) -> Result<()> {
@@ -141,7 +170,7 @@ impl Drop for Transaction<'_> {
     fn drop(&mut self) {
         let is_clean = self.is_committed.get() || self.script("ROLLBACK").is_ok();
         if let Some(client) = self.client.take().filter(|_| is_clean) {
-            self.backend.check_in(client.into_inner());
+            self.backend.pool.check_in(client.into_inner());
         }
     }
 }
@@ -158,6 +187,10 @@ fn parameter(value: &Value) -> (Box<dyn ToSql + Sync + '_>, Type) {
         Value::Text(text) => (Box::new(storable(text)), Type::TEXT),
         Value::Blob(bytes) => (Box::new(bytes), Type::BYTEA),
     }
+}
+
+fn portable_row(row: &postgres::Row) -> Result<Row> {
+    (0..row.len()).map(|column| value(row, column)).collect::<Result<_>>().map(Row::new)
 }
 
 fn value(row: &postgres::Row, column: usize) -> Result<Value> {

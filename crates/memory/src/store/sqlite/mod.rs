@@ -60,7 +60,11 @@ impl Sqlite {
         let view = Transaction::read(self)?;
         let seen = index.read().unwrap_or_else(PoisonError::into_inner).revision();
         if view.latest_revision(shelf)? > seen {
-            view.catch_up(shelf, &mut index.write().unwrap_or_else(PoisonError::into_inner))?;
+            let mut index = index.write().unwrap_or_else(PoisonError::into_inner);
+            view.changes(shelf, index.revision(), |revision, key, entry| {
+                index.apply(revision, key, entry);
+                Ok(())
+            })?;
         }
         Ok(index)
     }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ToSql, params_from_iter};
 
-use super::{Index, Sqlite};
+use super::Sqlite;
 use crate::entry::{Entry, Key, Shelf};
 use crate::store::packing::{pack, unpack};
 use crate::store::{Connection, FromValue, Row, Value};
@@ -48,12 +48,18 @@ impl<'a> Transaction<'a> {
         Ok(db.value(sql, values![shelf.bank, shelf.kind as i64])?.unwrap_or_default())
     }
 
-    pub fn catch_up(&self, shelf: Shelf, index: &mut Index) -> Result<()> {
+    /// Hands over each change to `shelf` after the revision `seen`. No entry means a removal.
+    pub fn changes(
+        &self,
+        shelf: Shelf,
+        seen: i64,
+        mut take: impl FnMut(i64, Key, Option<Entry>) -> Result<()>,
+    ) -> Result<()> {
         let mut statement = self.connection().prepare_cached(
             "SELECT revision, key, at, labels, passages FROM entries
              WHERE bank = ?1 AND kind = ?2 AND revision > ?3 ORDER BY revision",
         )?;
-        let mut rows = statement.query([shelf.bank, shelf.kind as i64, index.revision()])?;
+        let mut rows = statement.query([shelf.bank, shelf.kind as i64, seen])?;
         while let Some(row) = rows.next()? {
             let key = row.get(1)?;
             let entry = match (row.get_ref(3)?, row.get_ref(4)?) {
@@ -65,7 +71,7 @@ impl<'a> Transaction<'a> {
                 }),
                 _ => None,
             };
-            index.apply(row.get(0)?, key, entry);
+            take(row.get(0)?, key, entry)?;
         }
         Ok(())
     }
@@ -78,14 +84,26 @@ impl Connection for Transaction<'_> {
 
     fn query(&self, sql: &str, parameters: &[Value]) -> Result<Vec<Row>> {
         let mut statement = self.connection().prepare_cached(sql)?;
-        let width = statement.column_count();
-        let read = |row: &rusqlite::Row<'_>| {
-            (0..width)
-                .map(|column| value(row.get_ref(column)?))
-                .collect::<Result<_>>()
-                .map(Row::new)
-        };
-        statement.query_and_then(params_from_iter(parameters), read)?.collect()
+        statement.query_and_then(params_from_iter(parameters), portable_row)?.collect()
+    }
+
+    fn scan(&self, table: &str, take: &mut dyn FnMut(Row) -> Result<()>) -> Result<()> {
+        let mut statement = self.connection().prepare(&format!("SELECT * FROM {table}"))?;
+        statement.query_and_then([], portable_row)?.try_for_each(|row| take(row?))
+    }
+
+    fn scan_entries(&self, shelf: Shelf, take: &mut dyn FnMut(Entry) -> Result<()>) -> Result<()> {
+        self.changes(shelf, 0, |_, _, entry| entry.map_or(Ok(()), &mut *take))
+    }
+
+    /// SQLite does that by itself.
+    fn resume_keys(&self, _table: &str) -> Result<()> {
+        Ok(())
+    }
+
+    fn damage(&self) -> Result<Vec<String>> {
+        let sql = "SELECT quick_check FROM pragma_quick_check WHERE quick_check != 'ok'";
+        (self as &dyn Connection).rows(sql, &[], Row::take)
     }
 
     fn put_entry(&self, shelf: Shelf, entry: &Entry) -> Result<()> {
@@ -129,6 +147,11 @@ impl Drop for Transaction<'_> {
             self.backend.check_in(connection);
         }
     }
+}
+
+fn portable_row(row: &rusqlite::Row<'_>) -> Result<Row> {
+    let columns = (0..row.as_ref().column_count()).map(|column| value(row.get_ref(column)?));
+    columns.collect::<Result<_>>().map(Row::new)
 }
 
 fn value(column: ValueRef<'_>) -> Result<Value> {
