@@ -82,7 +82,7 @@ fn a_killed_import_leaves_whole_incidents_and_can_be_run_again() {
         import.wait().unwrap();
 
         sandbox.ok(&["doctor"]);
-        let report = sandbox.import(&records);
+        let report = sandbox.json(&["import", "many.jsonl"]);
         assert_eq!(report["updated"], 0, "what was stored was whole");
         assert_eq!(sandbox.export().len(), records.len());
     });
