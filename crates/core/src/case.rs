@@ -11,6 +11,10 @@ use crate::gate::{self, Counts, Evidence};
 use crate::prospect::Prospects;
 use crate::{Brief, Cleared, Confidence, Finding, Incident, Outcome, Situation, Verdict};
 
+/// The cosine that an action's words need with those of an attempt in a lead. Where both the
+/// symptoms and the action are only roughly alike, a warning is usually wrong.
+const LEAD_WORDING: f32 = 0.5;
+
 /// A past incident beside today's.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Precedent {
@@ -144,12 +148,13 @@ impl<'a> Case<'a> {
 
     /// Leads are heard only where the matches say nothing, so this never contradicts a brief.
     fn judge_proposed(&self, text: &str, forms: &[Action], on_record: &OnRecord<'a>) -> Finding {
-        let among = |wordings| self.judge(text, forms, &self.repeated_by(forms, wordings));
-        let finding = among(&on_record.in_matches);
+        let finding = self.judge(text, forms, &self.repeated_by(forms, &on_record.in_matches));
         if finding.verdict() != Verdict::Unknown {
             return finding;
         }
-        among(&on_record.in_leads).into_faint_warning().unwrap_or(finding)
+        let mut same = self.repeated_by(forms, &on_record.in_leads);
+        same.retain(|wording| (self.closeness)(text, wording.text) >= LEAD_WORDING);
+        self.judge(text, forms, &same).into_faint_warning().unwrap_or(finding)
     }
 
     fn on_record(&self) -> OnRecord<'a> {

@@ -159,7 +159,7 @@ fn with_recalled<T>(
         incident: None,
         recollection: &Recollection { confidence: Confidence::High, matches, leads },
         vocabulary: &VOCABULARY,
-        closeness: &|_, _| 0.0,
+        closeness: &|a, b| f32::from(a == b),
         now: NOW,
     })
 }
@@ -167,7 +167,7 @@ fn with_recalled<T>(
 #[test]
 fn a_lead_stops_what_failed_and_recommends_nothing() {
     let check = |outcome| {
-        let leads = recalled(&[past(1, outcome)], 0.03);
+        let leads = recalled(&[past(1, outcome)], 0.05);
         with_recalled(Vec::new(), leads, |case| case.check(ACTIONS[0]))
     };
     assert_eq!(check(Failed).verdict(), Verdict::Avoid);
@@ -176,10 +176,18 @@ fn a_lead_stops_what_failed_and_recommends_nothing() {
 }
 
 #[test]
+fn a_lead_needs_closer_wording_than_a_match() {
+    let history = [past(1, Failed)];
+    let verdict = |case: &Case<'_>| case.check("bounce the broker").verdict();
+    assert_eq!(with_case(&history, verdict), Verdict::Avoid);
+    assert_eq!(with_recalled(Vec::new(), recalled(&history, 0.05), verdict), Verdict::Unknown);
+}
+
+#[test]
 fn a_loose_match_shows_its_gravest_warning_and_still_stops_the_others() {
     let mut incident = past(1, Worsened);
     incident.attempts.push(Attempt::new(ACTIONS[1], Failed));
-    with_recalled(recalled(&[incident], 0.1), Vec::new(), |case| {
+    with_recalled(recalled(&[incident], 0.2), Vec::new(), |case| {
         let brief = case.brief();
         assert_eq!(brief.avoid.iter().map(Finding::action).collect::<Vec<_>>(), [ACTIONS[0]]);
         assert_eq!(case.check(ACTIONS[1]).verdict(), Verdict::Avoid);
@@ -210,7 +218,7 @@ proptest! {
 
     #[test]
     fn no_lead_stops_what_a_brief_offers(matches in any_history(), leads in any_history()) {
-        with_recalled(recalled(&matches, 0.1), recalled(&leads, 0.03), |case| {
+        with_recalled(recalled(&matches, 0.2), recalled(&leads, 0.05), |case| {
             for offered in case.brief().candidates() {
                 assert_eq!(case.check(offered.action()).verdict(), offered.verdict());
             }

@@ -13,9 +13,9 @@ use crate::entry::Entry;
 use crate::passage::Role;
 
 /// From this likelihood, an incident's attempts are evidence.
-const MATCH: f32 = 0.1;
+const MATCH: f32 = 0.125;
 /// From this likelihood, a failed attempt still stops the very same action.
-const LEAD: f32 = 0.02;
+const LEAD: f32 = 0.04;
 const MEDIUM: f32 = Precedent::FAIR;
 const HIGH: f32 = 0.55;
 /// Having no rival is not enough for high confidence: a bank may hold a single incident.
@@ -105,8 +105,8 @@ fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
 
     let best = odds.first().copied().unwrap_or_default();
     let of_own = odds.into_iter().map(|odds| {
-        // A crowd of fair matches is a reason for doubt, not for "no precedent".
-        let least = if odds >= best.max(1.0) { MATCH } else { 0.0 };
+        // A crowd of strong matches is a reason for doubt, not for "no precedent".
+        let least = if odds >= best.max(HIGH_STRENGTH.exp()) { MATCH } else { 0.0 };
         least.max(odds / total)
     });
     let of_borrowed: Vec<_> = as_analogies(&borrowed, total).collect();
