@@ -142,29 +142,38 @@ impl<'a> Case<'_, 'a> {
                 && !is_over
                 && self.role != Role::Lessons;
         }
-        let is_tidying = is_over && !self.deed.names_a_fix() && !self.deed.acts_at_once();
+        let is_tidying =
+            is_over && !self.deed.names_a_fix() && !(self.deed.acts_at_once() && is_near);
         is_in_order && (is_fix || told.line.entry <= self.step.line.entry + 1) && !is_tidying
     }
 
     fn by_position(&self) -> Option<Ruling<'a>> {
         let deed = self.deed;
+        let is_passive = deed.mention.frame == Frame::Passive;
         let was_given_up = deed.is_tentative()
             && deed.kind() == Kind::Remedy
-            && deed.mention.frame != Frame::Passive
+            && !is_passive
             && !self.later.is_empty();
+        // Further down, a passive mostly retells how the failure unfolded.
+        let is_backdrop = is_passive && self.role == Role::Response && !self.opens_section();
         let reason = match self.role {
             Role::Timeline => return self.by_place_in_timeline(),
             Role::Lessons | Role::Symptoms => None,
             _ if was_given_up => Some(Reason::Superseded),
+            _ if deed.is_tentative() || is_backdrop => None,
             Role::Response => self.stands_out_in_response().then_some(Reason::ListedAsFix),
             _ => deed.is_told_as_the_fix().then_some(Reason::ListedAsFix),
         };
         reason.map(Ruling::unshown)
     }
 
+    fn opens_section(&self) -> bool {
+        self.step.line.number < OPENING_SENTENCES
+    }
+
     fn stands_out_in_response(&self) -> bool {
         let deed = self.deed;
-        let opens = self.step.line.number < OPENING_SENTENCES && deed.kind() != Kind::Vague;
+        let opens = self.opens_section() && deed.kind() != Kind::Vague;
         let closes = self.later.is_empty() && deed.is_plainly_a_fix();
         deed.kind() == Kind::Remedy || deed.names_a_fix() || opens || closes
     }
@@ -175,7 +184,7 @@ impl<'a> Case<'_, 'a> {
             return None;
         }
         let Some(next_step) = self.later.first() else {
-            let is_deliberate = deed.mention.frame != Frame::Passive || deed.acts_at_once();
+            let is_deliberate = deed.mention.frame == Frame::Active || deed.acts_at_once();
             let is_fix =
                 deed.names_a_fix() || is_ongoing && is_deliberate && deed.kind() != Kind::Vague;
             return (is_fix && self.is_complete).then(|| Ruling::unshown(Reason::LastTried));
@@ -205,7 +214,8 @@ impl<'a> Case<'_, 'a> {
             return Some(Ruling::shown_by(Reason::Superseded, more_trouble));
         }
         let shares_success = is_soon && is_one_effort;
-        let kept_in_place = !deed.acts_at_once() && more_trouble.is_none();
+        let kept_in_place =
+            deed.mention.frame == Frame::Active && !deed.acts_at_once() && more_trouble.is_none();
         let is_part = is_better && deed.kind() == Kind::Remedy && !deed.is_tentative();
         (is_part && (shares_success || kept_in_place))
             .then(|| Ruling::shown_by(Reason::PartOfFix, next.filter(|_| shares_success)))
