@@ -11,6 +11,7 @@ pub mod counsel;
 pub mod digest;
 pub mod gate;
 pub mod incident;
+pub mod memories;
 pub mod phrase;
 mod prospect;
 pub mod rate;
@@ -18,6 +19,7 @@ pub mod redact;
 pub mod reimport;
 pub mod sanitize;
 pub mod situation;
+pub mod support;
 pub mod token;
 pub mod track_record;
 

@@ -8,9 +8,9 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{SignedDuration, Timestamp};
 use regex::{Captures, Regex};
 
-const MONTHS: &str =
+pub(crate) const MONTHS: &str =
     "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+pub(crate) const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const FILLERS: [&str; 8] = ["t", "at", "on", "of", "st", "nd", "rd", "th"];
 
 /// Minutes east of UTC. Where zones share a name, the one that status pages mostly mean.

@@ -4,6 +4,7 @@ pub mod alert;
 mod convert;
 pub mod date;
 pub mod document;
+pub mod facts;
 mod file;
 mod log;
 mod records;
