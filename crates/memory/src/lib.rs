@@ -7,6 +7,7 @@ pub mod embed;
 pub mod entry;
 mod error;
 mod incidents;
+pub mod memories;
 mod passage;
 mod precedents;
 pub mod reindex;

@@ -6,6 +6,7 @@
 
 use precedent_core::Incident;
 use precedent_core::digest::digest;
+use precedent_core::memories::Fact;
 
 use crate::embed::Calibration;
 use crate::entry::{Key, Kind};
@@ -80,7 +81,8 @@ impl Memory {
         };
         for _ in 0..MAX_PASSES {
             let incidents = self.stage::<Incident>(bank, &mut advance)?;
-            if incidents <= STRAGGLERS {
+            let facts = self.stage::<Fact>(bank, &mut advance)?;
+            if incidents + facts <= STRAGGLERS {
                 break;
             }
         }
@@ -89,7 +91,7 @@ impl Memory {
             let reindexed = Reindexed {
                 embedder: bank.embedder.clone(),
                 incidents: self.swap::<Incident>(db, bank)?,
-                memories: 0,
+                memories: self.swap::<Fact>(db, bank)?,
             };
             staged::clear(db, bank)?;
             log::append(db, bank, describe(&reindexed))?;

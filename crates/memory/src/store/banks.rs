@@ -66,6 +66,11 @@ fn as_json(calibration: Option<Calibration>) -> Result<Option<String>> {
     Ok(calibration.as_ref().map(serde_json::to_string).transpose()?)
 }
 
+/// Everything in the bank goes with it.
+pub fn delete(db: &dyn Connection, bank: &Bank) -> Result<()> {
+    db.execute("DELETE FROM banks WHERE key = ?1", values![bank.key]).map(drop)
+}
+
 fn read(row: &mut Row) -> Result<Bank> {
     let key = row.take()?;
     let name = BankName::try_from(row.take::<String>()?);

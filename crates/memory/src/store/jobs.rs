@@ -17,7 +17,7 @@ pub enum State {
 }
 
 impl State {
-    const ALL: [Self; 5] =
+    pub const ALL: [Self; 5] =
         [Self::Pending, Self::Running, Self::Completed, Self::Failed, Self::Cancelled];
 
     pub fn as_str(self) -> &'static str {
@@ -68,7 +68,8 @@ pub enum Step<'a> {
     Fail { error: &'a str },
 }
 
-const JOB: &str = "SELECT jobs.key, banks.name, jobs.name, state, attempts, error, created_at,
+pub(super) const JOB: &str =
+    "SELECT jobs.key, banks.name, jobs.name, state, attempts, error, created_at,
                           updated_at FROM jobs JOIN banks ON banks.key = jobs.bank";
 
 /// Whether the job is new.
@@ -132,6 +133,13 @@ pub fn cancel(db: &dyn Connection, job: &Job, now: Timestamp) -> Result<bool> {
 pub fn remove(db: &dyn Connection, bank: &Bank, kind: &str, name: &str) -> Result<()> {
     let sql = "DELETE FROM jobs WHERE bank = ?1 AND kind = ?2 AND name = ?3";
     db.execute(sql, values![bank.key, kind, name]).map(drop)
+}
+
+/// Gives a failed job a fresh set of attempts. False if it has not failed.
+pub fn revive(db: &dyn Connection, job: &Job, now: Timestamp) -> Result<bool> {
+    let sql = "UPDATE jobs SET state = 'pending', attempts = 0, due_at = ?2, updated_at = ?2
+               WHERE key = ?1 AND state = 'failed'";
+    Ok(db.execute(sql, values![job.key, now])? > 0)
 }
 
 /// Drops the jobs that ended before `cutoff`. Their names are free again.

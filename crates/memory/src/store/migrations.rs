@@ -10,6 +10,7 @@ const VERSIONS: &[&[&str]] = &[&[
     include_str!("schema/alerts.sql"),
     include_str!("schema/jobs.sql"),
     include_str!("schema/log.sql"),
+    include_str!("schema/memories.sql"),
     include_str!("schema/staged.sql"),
     include_str!("schema/tokens.sql"),
     include_str!("schema/uploads.sql"),

@@ -40,7 +40,8 @@ pub fn clear(db: &dyn Connection, bank: &Bank) -> Result<()> {
 
 /// How many incidents and facts there are to index.
 pub fn count_owners(db: &dyn Connection, bank: &Bank) -> Result<usize> {
-    let sql = "SELECT (SELECT COUNT(*) FROM incidents WHERE bank = ?1)";
+    let sql = "SELECT (SELECT COUNT(*) FROM incidents WHERE bank = ?1)
+                    + (SELECT COUNT(*) FROM facts WHERE bank = ?1 AND invalidated IS NULL)";
     Ok(db.value(sql, values![bank.key])?.unwrap_or_default())
 }
 

@@ -1,11 +1,13 @@
 //! The table of access tokens. A revoked one keeps its row.
 
 use jiff::Timestamp;
-use precedent_core::token::Token;
+use precedent_core::BankName;
+use precedent_core::token::{Rights, Token};
 
 use super::{Connection, Row};
 use crate::{Result, values};
 
+const ERASED: &str = "(forgotten)";
 const WHOLE: &str = "SELECT name, rights, created_at, revoked_at FROM tokens";
 
 /// False if a token in use already has the name.
@@ -36,6 +38,31 @@ pub fn any(db: &dyn Connection) -> Result<bool> {
 pub fn revoke(db: &dyn Connection, name: &str, at: Timestamp) -> Result<bool> {
     let sql = "UPDATE tokens SET revoked_at = ?2 WHERE name = ?1 AND revoked_at IS NULL";
     Ok(db.execute(sql, values![name, at])? > 0)
+}
+
+/// Revokes the tokens that open `customer` in `bank`, and takes the customer's name out of them.
+pub fn erase_customer(
+    db: &dyn Connection,
+    bank: &BankName,
+    customer: &str,
+    at: Timestamp,
+) -> Result<()> {
+    let all: Vec<(i64, Rights)> =
+        db.rows("SELECT key, rights FROM tokens", &[], |row| Ok((row.take()?, row.take_json()?)))?;
+    for (key, rights) in all {
+        if rights.customer.as_deref().map(str::trim) == Some(customer)
+            && rights.banks.contains(bank)
+        {
+            let rights =
+                serde_json::to_string(&Rights { customer: Some(ERASED.to_owned()), ..rights })?;
+            db.execute(
+                "UPDATE tokens SET name = ?2, rights = ?3, revoked_at = COALESCE(revoked_at, ?4)
+                 WHERE key = ?1",
+                values![key, ERASED, rights, at],
+            )?;
+        }
+    }
+    Ok(())
 }
 
 fn read(row: &mut Row) -> Result<Token> {

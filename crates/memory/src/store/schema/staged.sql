@@ -2,7 +2,7 @@
 CREATE TABLE staged (
     bank     BIGINT NOT NULL REFERENCES banks (key) ON DELETE CASCADE,
     incident BIGINT UNIQUE REFERENCES incidents (key) ON DELETE CASCADE,
-    fact     BIGINT UNIQUE,
+    fact     BIGINT UNIQUE REFERENCES facts (key) ON DELETE CASCADE,
     digest   TEXT NOT NULL, -- of the embedder's name and the texts
     passages BYTEA NOT NULL
 );

@@ -92,8 +92,10 @@ impl Backend for Sqlite {
         self.current_index(shelf).map(drop)
     }
 
-    /// Deleted rows are already zeroed, but their old pages are still in the write-ahead log.
+    /// Deleted rows are already zeroed, but their old pages are still in the write-ahead log, and
+    /// a deleted bank's index is still in memory.
     fn scrub(&self) -> Result<()> {
+        self.indexes.lock().unwrap_or_else(PoisonError::into_inner).clear();
         let connection = self.check_out()?;
         let busy = connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get(0))?;
         self.check_in(connection);
