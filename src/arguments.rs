@@ -89,7 +89,7 @@ pub fn read_stdin(limit: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {
+pub fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {
     match pair.split_once('=') {
         Some((key, value)) if !key.trim().is_empty() => Ok((key.to_owned(), value.to_owned())),
         _ => Err("write it as KEY=VALUE, such as postgres=16"),

@@ -4,6 +4,7 @@ use anyhow::Result;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use precedent_agent::correct::{self, Review};
+use precedent_core::memories::Customer;
 use precedent_core::{Outcome, Status};
 use serde_json::json;
 
@@ -90,14 +91,19 @@ impl Edit {
     }
 }
 
-fn time(text: &str) -> Result<Timestamp, jiff::Error> {
+pub(super) fn time(text: &str) -> Result<Timestamp, jiff::Error> {
     text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse()?))
 }
 
 #[derive(clap::Args)]
 pub struct Forget {
     /// The incident
-    id: String,
+    #[arg(required_unless_present = "customer")]
+    id: Option<String>,
+
+    /// Everything that is remembered of this customer, in place of an incident
+    #[arg(long, value_name = "ID", conflicts_with_all = ["id", "attempt"])]
+    customer: Option<Customer>,
 
     /// Only this attempt, by the id that `show` gives
     #[arg(long, value_name = "ID")]
@@ -106,7 +112,11 @@ pub struct Forget {
 
 impl Forget {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (Context { agent, bank, author, .. }, Self { id, attempt }) = (context, self);
+        let (Context { agent, bank, author, .. }, Self { id, customer, attempt }) = (context, self);
+        if let Some(customer) = customer {
+            return super::chat::forget(context, &customer);
+        }
+        let id = id.unwrap_or_default();
         if let Some(attempt) = attempt {
             return context.show(&agent.dismiss(bank, author, &id, &attempt)?, render::incident);
         }

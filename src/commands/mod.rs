@@ -3,12 +3,14 @@
 mod act;
 mod advise;
 mod backup;
+mod chat;
 mod correct;
 mod demo;
 mod doctor;
 mod guard;
 mod history;
 mod import;
+mod memories;
 mod reading;
 mod record;
 mod reindex;
@@ -69,7 +71,7 @@ pub enum Command {
     Review(review::Review),
     /// Correct an incident or one of its attempts
     Edit(correct::Edit),
-    /// Erase an incident or one of its attempts, for good
+    /// Erase an incident, one of its attempts, or a customer, for good
     Forget(correct::Forget),
     /// Measure the advice on this bank's own history
     Replay(replay::Replay),
@@ -77,6 +79,14 @@ pub enum Command {
     Simulate(simulate::Simulate),
     /// Rebuild a bank's index, and move it to the embedding model that is configured
     Reindex(reindex::Reindex),
+    /// Remember any text
+    Retain(memories::Retain),
+    /// Find what is remembered about something
+    Recall(memories::Recall),
+    /// Answer a question from memory, with citations
+    Reflect(memories::Reflect),
+    /// Talk to the support agent as a customer, a message a line
+    Chat(chat::Chat),
     /// Show whether memory and a language model are ready
     Status(status::Status),
     /// Serve the pages and the HTTP API
@@ -122,6 +132,10 @@ impl Command {
             Self::Forget(command) => command.run(&Context::open(flags)?),
             Self::Replay(command) => command.run(&Context::open(flags)?),
             Self::Reindex(command) => command.run(&Context::open(flags)?),
+            Self::Retain(command) => command.run(&Context::open(flags)?),
+            Self::Recall(command) => command.run(&Context::open(flags)?),
+            Self::Reflect(command) => command.run(&Context::open(flags)?),
+            Self::Chat(command) => command.run(&Context::open(flags)?),
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Serve(command) => command.run(&Context::open(flags)?),
             Self::Token(command) => command.run(&Context::open(flags)?),

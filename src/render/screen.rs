@@ -57,6 +57,11 @@ impl Screen {
         self.wrap(&margin, &margin, tone, text, most);
     }
 
+    /// One line however long, for a reader that takes a line for an answer.
+    pub fn line(&mut self, text: &str) {
+        let _ = writeln!(self.lines, "{}", inert(text));
+    }
+
     /// A value beside its label.
     pub fn field(&mut self, label: &str, text: &str) {
         let label = format!("{label:LABEL_WIDTH$}");

@@ -21,6 +21,9 @@ pub enum Error {
     #[error("only a person can {0}")]
     NeedsPerson(&'static str),
 
+    #[error("acting for one customer, you cannot {0}")]
+    OutOfReach(String),
+
     #[error("{0} needs a language model; set PRECEDENT_LLM_URL and PRECEDENT_LLM_MODEL")]
     NeedsModel(&'static str),
 

@@ -59,7 +59,7 @@ impl From<precedent_agent::Error> for Error {
                 ..Self::new(StatusCode::PAYLOAD_TOO_LARGE, &error)
             },
             Failed::NotFound(_) => Self::new(StatusCode::NOT_FOUND, error),
-            Failed::NeedsPerson(_) => Self::forbidden(error),
+            Failed::NeedsPerson(_) | Failed::OutOfReach(_) => Self::forbidden(error),
             Failed::NeedsModel(_) => Self::new(StatusCode::CONFLICT, error),
             Failed::Model(_) => Self::new(StatusCode::BAD_GATEWAY, error),
             Failed::Memory(cause) if cause.is_passing() => {
