@@ -63,3 +63,29 @@ fn an_empty_bank_takes_an_upload_and_what_was_read_is_confirmed_beside_its_sourc
     assert_eq!(sandbox.export()[0]["attempts"][0]["reviewed"], true);
     assert_eq!(browser.console_errors(), json!([]));
 }
+
+#[test]
+fn a_customer_signs_in_and_chats_and_the_team_browses_what_is_remembered() {
+    let Some(browser) = Browser::start() else { return };
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["retain", "Omar lives in Leeds. <b>He likes tea.</b>", "--at", "2023-01-05"]);
+    sandbox.ok(&["retain", "Omar moved to Porto"]);
+    let customer = sandbox.token(&["shop", "--scope", "write", "--customer", "ines"]);
+    let team = sandbox.token(&["team"]);
+    let server = sandbox.serve();
+
+    browser.visit(&format!("{}/sign-in", server.url));
+    browser.type_into("token", &format!("{customer}\n"));
+    browser.type_into("message", "Order #808 is late\n");
+    browser.wait_for("//*[@role='log']//p[contains(., 'sorry about the delivery of order #808')]");
+
+    browser.visit(&format!("{}/sign-in", server.url));
+    browser.type_into("token", &format!("{team}\n"));
+    browser.click("//nav/a[.='Memories']");
+    browser.wait_for("//section[h2='Observations']//p[.='Omar lives in Porto (earlier: Leeds).']");
+    browser.wait_for("//li[contains(., '<b>He likes tea.</b>')]//span[.='superseded']");
+    browser.click("//section[h2='Entities']//*[local-name()='text'][.='Porto']");
+    browser.wait_for("//h2[.='1 fact about Porto']");
+    assert_eq!(browser.evaluate("return document.documentElement.scrollWidth"), 360);
+    assert_eq!(browser.console_errors(), json!([]));
+}

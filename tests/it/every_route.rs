@@ -19,16 +19,25 @@ const PUBLIC: &[&str] = &["/health", "/openapi.json", "/assets/{name}", "/sign-i
 const SIGNED: &[&str] = &["/hooks/slack/commands", "/hooks/slack/actions"];
 
 /// They concern no one bank.
-const BANKLESS: &[&str] = &["/metrics", "/api/v1/banks"];
+const BANKLESS: &[&str] = &["/metrics", "/api/v1/banks", "/version", "/v1/default/banks"];
 
 /// Posts that only read, by how their paths end.
-const READING_POSTS: &[&str] = &["/ask", "/check", "/brief"];
+const READING_POSTS: &[&str] = &["/ask", "/check", "/brief", "/recall", "/reflect"];
 
-const ADMIN_ONLY: &[&str] =
-    &["DELETE /api/v1/banks/{bank}/incidents/{id}", "POST /incidents/{id}/forget"];
+const ADMIN_ONLY: &[&str] = &[
+    "DELETE /api/v1/banks/{bank}/incidents/{id}",
+    "POST /incidents/{id}/forget",
+    "DELETE /api/v1/banks/{bank}/customers/{customer}",
+    "DELETE /v1/default/banks/{bank}",
+    "DELETE /v1/default/banks/{bank}/memories",
+];
 
 /// They accept a token that is bound to one customer.
-const FOR_CUSTOMERS: &[&str] = &[];
+const FOR_CUSTOMERS: &[&str] =
+    &["GET /chat", "POST /chat", "POST /api/v1/banks/{bank}/customers/{customer}/chat"];
+
+/// Its routes keep a customer's token to that customer, as the tests in `customers` show.
+const MEMORY_API: &str = "/v1/default/banks/{bank}";
 
 /// A router tells its paths only when it is printed.
 fn paths(sandbox: &Sandbox) -> BTreeSet<String> {
@@ -69,6 +78,8 @@ fn every_route_refuses_a_missing_or_wrongly_scoped_token() {
             match status(Some(&admin)) {
                 405 => continue,
                 401 if SIGNED.contains(&path) && status(None) == 401 => continue,
+                // What is not supported does nothing for anybody.
+                501 if status(Some(&reader)) == 501 && status(None) == 401 => continue,
                 status => assert!(![401, 403].contains(&status), "{route} refuses an admin"),
             }
             let only_reads = method == "GET"
@@ -77,7 +88,12 @@ fn every_route_refuses_a_missing_or_wrongly_scoped_token() {
                 ("nobody", None, 401, true),
                 ("a revoked token", Some(&revoked), 401, true),
                 ("another bank's token", Some(&stranger), 403, !BANKLESS.contains(&path)),
-                ("a customer", Some(&customer), 403, !FOR_CUSTOMERS.contains(&&*route)),
+                (
+                    "a customer",
+                    Some(&customer),
+                    403,
+                    !FOR_CUSTOMERS.contains(&&*route) && !path.starts_with(MEMORY_API),
+                ),
                 ("a reader", Some(&reader), 403, !only_reads),
                 ("a writer", Some(&writer), 403, ADMIN_ONLY.contains(&&*route)),
             ];

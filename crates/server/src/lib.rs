@@ -8,6 +8,7 @@ mod api;
 mod app;
 mod error;
 mod extract;
+mod hindsight;
 pub mod hooks;
 mod metrics;
 mod model_metrics;
@@ -23,6 +24,7 @@ use std::time::Duration;
 use axum::serve::ListenerExt;
 use precedent_agent::Agent;
 use precedent_agent::jobs::Workers;
+use precedent_agent::memories::QueuedRetains;
 use precedent_agent::upload::Importer;
 use tokio::net::TcpListener;
 use tokio::runtime::Runtime;
@@ -41,7 +43,7 @@ pub fn serve(
     settings: Settings,
 ) -> io::Result<()> {
     listener.set_nonblocking(true)?;
-    let _importing = Workers::start(&agent, vec![Box::new(Importer)]);
+    let _working = Workers::start(&agent, vec![Box::new(Importer), Box::new(QueuedRetains)]);
     let _paging = hooks::start_workers(&agent, &settings.hooks);
     let app = App::new(agent, settings);
     let runtime = Runtime::new()?;

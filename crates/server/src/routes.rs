@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 use crate::app::App;
 use crate::error::Error;
 use crate::extract::{Json, MAX_BODY_BYTES};
-use crate::{access, api, hooks, metrics, observe, pages};
+use crate::{access, api, hindsight, hooks, metrics, observe, pages};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -27,7 +27,10 @@ struct Document;
 
 /// Routes for programs. Nobody reaches them without being identified.
 fn guarded() -> OpenApiRouter<App> {
-    OpenApiRouter::new().merge(api::routes()).routes(routes!(metrics::metrics))
+    OpenApiRouter::new()
+        .merge(api::routes())
+        .merge(hindsight::routes().into())
+        .routes(routes!(metrics::metrics))
 }
 
 /// Routes that hold nothing private, or that check a signature of their own.

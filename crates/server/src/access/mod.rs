@@ -10,6 +10,7 @@ use axum::extract::{FromRequestParts, RawPathParams};
 use axum::http::request::Parts;
 use precedent_agent::{Agent, Author};
 use precedent_core::BankName;
+use precedent_core::memories::Customer;
 use precedent_core::token::Scope;
 use serde::Deserialize;
 
@@ -72,6 +73,17 @@ impl<N> Access<N> {
     /// Whether to offer what needs `scope`.
     pub fn may(&self, scope: Scope) -> bool {
         self.caller.rights.scope >= scope
+    }
+}
+
+impl<N> CustomerAccess<N> {
+    /// The customer whom the request is for: the one that it names, or else the token's own.
+    pub fn acting_for(&self, named: Option<Customer>) -> Result<Option<Customer>> {
+        let own = self.customer.as_deref().map(str::parse).transpose().map_err(Error::forbidden)?;
+        match (own, named) {
+            (Some(own), Some(named)) if own != named => Err(caller::bound_to_a_customer()),
+            (own, named) => Ok(own.or(named)),
+        }
     }
 }
 

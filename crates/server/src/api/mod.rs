@@ -5,6 +5,7 @@ mod bank;
 mod correct;
 mod history;
 mod record;
+mod support;
 mod upload;
 
 use precedent_core::BankName;
@@ -21,6 +22,7 @@ use crate::app::App;
 pub fn routes() -> OpenApiRouter<App> {
     let in_a_bank = OpenApiRouter::new()
         .merge(advise::routes())
+        .merge(support::routes())
         .merge(record::routes())
         .merge(history::routes())
         .merge(correct::routes())

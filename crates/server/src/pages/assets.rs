@@ -18,6 +18,7 @@ const STYLE: &str = concat!(
     include_str!("../../assets/style/brief.css"),
     include_str!("../../assets/style/incident.css"),
     include_str!("../../assets/style/charts.css"),
+    include_str!("../../assets/style/memories.css"),
 );
 const SCRIPT: &str = include_str!("../../assets/app.js");
 const ICON: &str = include_str!("../../assets/icon.svg");

@@ -6,8 +6,13 @@ use super::assets;
 use crate::access::Access;
 
 /// Each section's path and name.
-const SECTIONS: &[(&str, &str)] =
-    &[("/", "Analyse"), ("/history", "History"), ("/insights", "Insights")];
+const SECTIONS: &[(&str, &str)] = &[
+    ("/", "Analyse"),
+    ("/history", "History"),
+    ("/insights", "Insights"),
+    ("/memories", "Memories"),
+    ("/chat", "Support"),
+];
 
 /// A page in the section whose path is `section`.
 pub fn page<N>(access: &Access<N>, section: &str, title: &str, content: &Markup) -> Markup {

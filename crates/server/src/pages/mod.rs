@@ -4,9 +4,11 @@ mod assets;
 mod banks;
 mod brief;
 mod chart;
+mod chat;
 mod correct;
 mod counsel;
 mod finding;
+mod graph;
 mod history;
 mod home;
 mod incident;
@@ -14,6 +16,7 @@ mod insights;
 pub mod layout;
 pub mod link;
 mod live;
+mod memories;
 mod parts;
 mod quoted;
 mod record;
@@ -44,6 +47,8 @@ pub fn guarded() -> Router<App> {
         .merge(history::routes())
         .merge(upload::routes())
         .merge(insights::routes())
+        .merge(memories::routes())
+        .merge(chat::routes())
         .merge(banks::routes())
 }
 

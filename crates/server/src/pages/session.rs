@@ -36,10 +36,12 @@ pub async fn sign_in(
     let Form(form) = form.map_err(|_| Error::invalid("token", "it is missing, or far too long"))?;
     let secret = form.token.trim();
     let next = form.next.as_deref().filter(|next| is_on_this_site(next));
-    if Caller::holding(&app, secret).await?.is_none() {
+    let Some(caller) = Caller::holding(&app, secret).await? else {
         let refusal = page(next, Some("That token is unknown or revoked."));
         return Ok((StatusCode::UNAUTHORIZED, refusal).into_response());
-    }
+    };
+    // A customer's token opens no other page.
+    let next = caller.rights.customer.map_or(next, |_| Some(super::chat::PATH));
     Ok(with_cookie(&headers, secret, KEPT_FOR_SECONDS, next.unwrap_or("/")))
 }
 
