@@ -65,7 +65,8 @@ def write_weights(writer: gguf.GGUFWriter, config: Json) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     eight_bit = gguf.GGMLQuantizationType.Q8_0
-    for name, tensor in safetensors.deserialize(fetch("model.safetensors")):
+    tensors = safetensors.deserialize(fetch("model.safetensors"))  # type: ignore[no-untyped-call]
+    for name, tensor in tensors:
         layer, weights = name.removesuffix(".weight"), widen(tensor)
         if count := heads.get(layer.rpartition(".")[2]):
             weights = interleave(weights, count)
