@@ -185,8 +185,25 @@ impl<'a> Case<'a> {
         wordings
     }
 
+    /// A success that is only loosely this action must not outdate a failure that is plainly it.
     fn repeated_by<'w>(&self, forms: &[Action], all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
-        all.iter().filter(|wording| self.repeats(forms, &wording.action)).collect()
+        const CLEARLY_CLOSER: f32 = 1.0;
+        let mut same: Vec<_> =
+            all.iter().filter(|wording| self.repeats(forms, &wording.action)).collect();
+        if same.iter().all(|wording| wording.has_failed()) {
+            return same;
+        }
+        let likeness = |wording: &Wording<'_>| {
+            let each = forms.iter().map(|action| action.likeness(&wording.action, &self.scene()));
+            each.fold(f32::MIN, f32::max)
+        };
+        let failures = same.iter().filter(|wording| wording.has_failed());
+        if let Some(closest) = failures.map(|wording| likeness(wording)).reduce(f32::max) {
+            same.retain(|wording| {
+                wording.has_failed() || likeness(wording) >= closest - CLEARLY_CLOSER
+            });
+        }
+        same
     }
 
     pub(crate) fn forms(&self, action: &str, alias: Option<&str>) -> Vec<Action> {

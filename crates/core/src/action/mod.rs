@@ -17,7 +17,7 @@ mod word;
 #[cfg(test)]
 mod tests;
 
-use likeness::Backdrop;
+use likeness::{Backdrop, Likeness};
 pub use script::Script;
 use step::Step;
 pub use vocabulary::{Vocabulary, VocabularyError};
@@ -26,6 +26,8 @@ pub use vocabulary::{Vocabulary, VocabularyError};
 const MAX_ACTION_BYTES: usize = 16 * 1024;
 /// Comparing two actions costs the product of their steps.
 const MAX_STEPS: usize = 64;
+/// Past this likeness, one wording of an action is as good as another.
+const CERTAIN: f32 = 3.0;
 
 impl Vocabulary {
     /// Reads a sentence, a shell command or an SQL statement.
@@ -74,7 +76,7 @@ struct Reading {
 impl Action {
     fn new(vocabulary: &Vocabulary, text: &str, reading: Reading) -> Self {
         let Reading { mut steps, read_only } = reading;
-        steps.truncate(MAX_STEPS);
+        steps.truncate(if read_only { 0 } else { MAX_STEPS });
         Self {
             text: text.to_owned(),
             steps: step::combine(vocabulary, steps),
@@ -98,15 +100,36 @@ impl Action {
     /// The order matters in one case only. "Raise the pool and restart" repeats a restart, but a
     /// restart does not repeat it: that restart only put the change into effect.
     pub fn repeats(&self, earlier: &Self, scene: &Scene<'_>) -> bool {
-        if self.read_only || earlier.read_only {
-            return false;
-        }
-        if self.text == earlier.text {
-            return true;
+        let backdrop = Backdrop::new(&self.vocabulary, scene);
+        self.is_word_for_word(earlier)
+            || self.pairs(earlier, &backdrop).any(|pair| pair.is_same(&backdrop))
+    }
+
+    /// How surely it repeats `earlier`, as rough log-odds: positive exactly if it does.
+    ///
+    /// This tells which of several earlier actions it is closest to, and costs more embeddings.
+    pub fn likeness(&self, earlier: &Self, scene: &Scene<'_>) -> f32 {
+        if self.is_word_for_word(earlier) {
+            return CERTAIN;
         }
         let backdrop = Backdrop::new(&self.vocabulary, scene);
-        let mut tried = earlier.steps.iter().filter(|step| !step.follows_through);
-        tried.any(|old| self.steps.iter().any(|new| likeness::same(new, old, &backdrop)))
+        let open = self.pairs(earlier, &backdrop).filter(Likeness::could_be_same);
+        open.map(|pair| pair.score(&backdrop)).fold(f32::MIN, f32::max).min(CERTAIN)
+    }
+
+    fn is_word_for_word(&self, earlier: &Self) -> bool {
+        self.text == earlier.text && !self.read_only
+    }
+
+    fn pairs<'a>(
+        &'a self,
+        earlier: &'a Self,
+        backdrop: &'a Backdrop<'_>,
+    ) -> impl Iterator<Item = Likeness<'a>> {
+        let tried = earlier.steps.iter().filter(|step| !step.follows_through);
+        tried.flat_map(move |old| {
+            self.steps.iter().filter_map(move |new| Likeness::of(new, old, backdrop))
+        })
     }
 }
 

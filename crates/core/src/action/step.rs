@@ -19,7 +19,8 @@ pub struct Step {
     pub new_values: Vec<Amount>,
     /// The step in plain words, for an embedding.
     pub gloss: String,
-    pub is_command: bool,
+    /// The program, if it is a command.
+    pub tool: Option<String>,
     /// It only puts the step before it into effect: the restart after an edit.
     pub follows_through: bool,
 }
@@ -34,6 +35,7 @@ pub struct Draft {
     pub new_values: Vec<Amount>,
     /// The clause that it was read from. A command has none.
     pub clause: Option<String>,
+    pub tool: Option<String>,
 }
 
 impl Draft {
@@ -43,11 +45,16 @@ impl Draft {
 
     pub fn finish(mut self, vocabulary: &Vocabulary) -> Step {
         self.follow_cues(vocabulary);
-        self.follow_values(vocabulary);
+        if self.adjusts() {
+            self.follow_values();
+        }
         let mut terms = target::terms(vocabulary, &self.words);
+        if self.adjusts() && !self.verb.is_empty() {
+            terms.iter_mut().for_each(|term| term.read_as_setting(vocabulary.nouns()));
+        }
         promote_an_object(&mut terms);
         Step {
-            is_command: self.clause.is_none(),
+            tool: self.tool,
             gloss: self.clause.unwrap_or_else(|| gloss(&self.verb, &terms)),
             verb: self.verb,
             spelling: self.spelling,
@@ -61,43 +68,48 @@ impl Draft {
     /// Lets the other words say what the verb does: "give it *more* memory", "delete the *pod*".
     fn follow_cues(&mut self, vocabulary: &Vocabulary) {
         let verbs = vocabulary.verbs();
-        let said = self.words.iter().filter(|(role, _)| *role != Role::Aside);
-        let said: Vec<Word> = said.map(|(_, word)| word.clone()).collect();
-        let mut meant =
-            if verbs.is_vague(&self.verb) { Senses::default() } else { self.verb.clone() };
-        for cue in (0..said.len()).filter_map(|at| verbs.cue(&self.verb, &said[at..])) {
-            if verbs.relation(&cue.senses, &meant) != Relation::Opposite || meant == self.verb {
-                cue.senses.iter().for_each(|sense| meant.add(sense));
+        let (roles, words): (Vec<Role>, Vec<Word>) = self.words.iter().cloned().unzip();
+        let (mut cued, mut implied) = (Senses::default(), Senses::default());
+        for (at, role) in roles.into_iter().enumerate().filter(|(_, role)| *role != Role::Aside) {
+            let cue = verbs.cue(&self.verb, &words[at..]);
+            if verbs.relation(&cue, &cued) != Relation::Opposite {
+                cued.extend(&cue);
+            }
+            if role != Role::Detail && role != Role::Place {
+                implied.extend(&verbs.implied(&self.verb, &words[at..]));
             }
         }
-        if self.verb.has(CHANGE)
+        let still_sets_a_value = self.verb.has(CHANGE)
             && !self.new_values.is_empty()
-            && !meant.has(RAISE)
-            && !meant.has(LOWER)
-        {
-            meant.add(CHANGE);
+            && !(cued.has(RAISE) || cued.has(LOWER));
+        if verbs.relation(&cued, &implied) == Relation::Opposite {
+            implied = Senses::default();
         }
-        if !meant.is_empty() {
-            self.verb = meant;
+        if !cued.is_empty() && !still_sets_a_value {
+            self.verb = verbs.without_vague(&self.verb);
         }
+        self.verb.extend(&cued);
+        self.verb.extend(&implied);
     }
 
     /// "From 20 to 4" is `lower`, whatever the verb.
-    fn follow_values(&mut self, vocabulary: &Vocabulary) {
-        let adjusts = vocabulary.verbs().is_vague(&self.verb)
-            || [CHANGE, RAISE, LOWER].iter().any(|verb| self.verb.has(verb));
-        if !adjusts {
-            return;
-        }
+    fn follow_values(&mut self) {
         if let Some(verb) = self.old_value.and_then(|old| direction(old, &self.new_values)) {
             self.verb = Senses::of(verb);
         }
+        self.words.retain(|(_, word)| word.amount().is_none());
+    }
+
+    /// Its numbers are values, and no part of any name.
+    pub fn adjusts(&self) -> bool {
+        self.verb.is_empty() || [CHANGE, RAISE, LOWER].iter().any(|verb| self.verb.has(verb))
     }
 }
 
-/// The verb for going from `old` to the first of `new_values` that is in the same unit.
+/// The verb for going from `old` to `new_values`, if those in the same unit agree on one.
 pub fn direction(old: Amount, new_values: &[Amount]) -> Option<&'static str> {
-    match new_values.iter().find_map(|new| new.partial_cmp(&old))? {
+    let mut orders = new_values.iter().filter_map(|new| new.partial_cmp(&old));
+    match orders.next().filter(|&first| orders.all(|order| order == first))? {
         Ordering::Greater => Some(RAISE),
         Ordering::Less => Some(LOWER),
         Ordering::Equal => None,

@@ -1,9 +1,10 @@
 //! What an action is done to, as terms that can be looked for in another wording.
 
 use super::Vocabulary;
+use super::amount::Amount;
 use super::vocabulary::file::NounClass;
 use super::vocabulary::nouns::{NounId, Nouns};
-use super::word::{Form, Word};
+use super::word::{Form, Grammar, Word};
 
 /// Comparing two targets costs the product of their terms.
 const MAX_TERMS: usize = 48;
@@ -50,6 +51,8 @@ pub struct Term {
     pub role: Role,
     /// The parts of one name share this number.
     pub name: usize,
+    /// The words of one noun phrase share this number.
+    pub phrase: usize,
 }
 
 pub fn terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
@@ -61,22 +64,24 @@ pub fn terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
 pub fn all_terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
     let nouns = vocabulary.nouns();
     let mut terms = Vec::new();
-    let mut name = 0;
+    let (mut name, mut phrase) = (0, 0);
     for run in words.chunk_by(|(a, _), (b, _)| a == b) {
         let role = run[0].0;
         let run: Vec<&Word> = run.iter().map(|(_, word)| word).collect();
         let mut rest = run.as_slice();
+        phrase += 1;
         while let Some(first) = rest.first() {
-            let known = nouns.opening(rest).filter(|&(length, _)| length > 1 || first.is_content());
-            let (length, meanings) = known.unwrap_or((1, &[]));
+            let (length, meanings) = nouns.opening(rest).unwrap_or((1, &[]));
             let (spelling, after) = rest.split_at(length);
             name += usize::from(!first.joined);
             let class = nouns.class(meanings).map(Class::Known);
-            if let Some(class) = class.or_else(|| class_of_unknown(vocabulary, first)) {
+            if let Some(class) = class.or_else(|| class_of_unknown(vocabulary, spelling[0])) {
                 let texts: Vec<&str> = spelling.iter().map(|word| word.text.as_str()).collect();
                 let stems = spelling.iter().map(|word| word.stem.clone()).collect();
-                let meanings = meanings.to_vec();
-                terms.push(Term { text: texts.join(" "), stems, meanings, class, role, name });
+                let (text, meanings) = (texts.join(" "), meanings.to_vec());
+                terms.push(Term { text, stems, meanings, class, role, name, phrase });
+            } else if !first.is_content() && !first.is(Grammar::Filler) {
+                phrase += 1;
             }
             rest = after;
         }
@@ -86,12 +91,16 @@ pub fn all_terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
 
 fn class_of_unknown(vocabulary: &Vocabulary, word: &Word) -> Option<Class> {
     let has_digit = word.text.contains(|c: char| c.is_ascii_digit());
+    let is_function_word =
+        || vocabulary.grammar_of(&word.text).is_some() || Amount::parse(&word.text).is_some();
     match word.form {
         _ if !word.is_content() => None,
         Form::Address => Some(Class::Label(Label::Address)),
         Form::Version => Some(Class::Label(Label::Version)),
-        Form::Amount(amount) => amount.is_identifier().then_some(Class::Label(Label::Number)),
-        Form::Part if !has_digit && vocabulary.grammar_of(&word.text).is_some() => None,
+        Form::Amount(amount) => {
+            (amount.is_identifier() || word.is_zero_padded()).then_some(Class::Label(Label::Number))
+        }
+        Form::Part if !has_digit && is_function_word() => None,
         Form::Part | Form::Proper => Some(Class::Name),
         _ if has_digit => Some(Class::Name),
         _ => Some(Class::Word),
@@ -109,15 +118,27 @@ impl Term {
         self.stems.iter().any(|a| other.stems.iter().any(|b| is_form_of(a, b) || is_form_of(b, a)))
     }
 
-    /// It narrows down which thing is meant, as "pod" and "service" do not.
-    pub fn is_specific(&self) -> bool {
-        self.class != Class::Known(NounClass::Kind) && self.role != Role::Aside
+    /// They are one word or two synonyms, where [`Self::matches`] also takes a wider word.
+    pub fn equals(&self, other: &Self) -> bool {
+        self.meanings.iter().any(|meaning| other.meanings.contains(meaning))
+            || self.stems.iter().any(|stem| other.stems.contains(stem))
     }
 
-    /// The letters before the number in `web12`, which its siblings share.
-    pub fn series(&self) -> Option<&str> {
-        let series = self.text.trim_end_matches(|c: char| c.is_ascii_digit());
-        (self.class == Class::Name && series.len() < self.text.len()).then_some(series)
+    /// A replica is a copy when it is restarted, and a count when it is raised.
+    pub fn read_as_setting(&mut self, nouns: &Nouns) {
+        if self.meanings.iter().any(|&meaning| nouns.class(&[meaning]) == Some(NounClass::Setting))
+        {
+            self.class = Class::Known(NounClass::Setting);
+        }
+    }
+
+    pub fn is_kind(&self) -> bool {
+        self.class == Class::Known(NounClass::Kind)
+    }
+
+    /// It narrows down which thing is meant, as "pod" and "service" do not.
+    pub fn is_specific(&self) -> bool {
+        !self.is_kind() && self.role != Role::Aside
     }
 }
 
@@ -128,6 +149,7 @@ fn is_form_of(short: &str, long: &str) -> bool {
     rest.is_some_and(|rest| {
         let is_clipping =
             short.len() >= SHORTEST_CLIPPING && short.chars().all(char::is_alphabetic);
-        rest.is_empty() || is_clipping && (rest.len() > 2 || short.len() > SHORTEST_CLIPPING)
+        rest.is_empty()
+            || is_clipping && rest != "un" && (rest.len() > 2 || short.len() > SHORTEST_CLIPPING)
     })
 }

@@ -76,9 +76,14 @@ impl Word {
         self.grammar.is_none() && !self.is_punctuation()
     }
 
+    /// `0142` numbers something, and measures nothing.
+    pub fn is_zero_padded(&self) -> bool {
+        self.text.len() > 1 && self.text.starts_with('0') && self.text.chars().all(char::is_numeric)
+    }
+
     pub fn amount(&self) -> Option<Amount> {
         match self.form {
-            Form::Amount(amount) => Some(amount),
+            Form::Amount(amount) if !self.is_zero_padded() => Some(amount),
             _ => None,
         }
     }
@@ -126,6 +131,8 @@ fn push_chunk(words: &mut Vec<Word>, chunk: &str, span: &Range<usize>) {
 fn spell_out(chunk: &str) -> String {
     const SHORTHAND: &[(&str, &str)] = &[
         ("\u{2019}", "'"),
+        ("let's", "lets"),
+        ("Let's", "Lets"),
         ("can't", "can not"),
         ("won't", "will not"),
         ("n't", " not"),
@@ -158,6 +165,11 @@ fn push_token(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
         words.push(Word::new(token, Form::Amount(amount), span));
     } else if let Some(version) = version(&lower) {
         words.push(Word::new(version, Form::Version, span));
+    } else if let Some(size) = lower.strip_prefix("xmx").and_then(Amount::parse) {
+        words.extend([
+            Word::new("heap", Form::Plain, span),
+            Word::new("", Form::Amount(size), span),
+        ]);
     } else {
         push_name(words, token, span);
     }
@@ -170,18 +182,26 @@ fn version(token: &str) -> Option<&str> {
 }
 
 fn push_name(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
-    let pieces = token.split(|c: char| !c.is_alphanumeric()).filter(|piece| !piece.is_empty());
-    let mut pieces: Vec<&str> = pieces.collect();
+    let pieces = without_domain(token).split(|c: char| !c.is_alphanumeric());
+    let mut pieces: Vec<&str> = pieces.filter(|piece| !piece.is_empty()).collect();
     drop_pod_suffix(&mut pieces);
     let parts: Vec<&str> = pieces.into_iter().flat_map(humps).collect();
     let opens_sentence = words.last().is_none_or(|word| word.form == Form::Stop);
-    let form = match parts.len() {
-        1 if token.starts_with(char::is_uppercase) && !opens_sentence => Form::Proper,
-        1 => Form::Plain,
+    let form = match parts[..] {
+        [only] if only.len() < token.len() => Form::Proper,
+        [_] if token.starts_with(char::is_uppercase) && !opens_sentence => Form::Proper,
+        [_] => Form::Plain,
         _ => Form::Part,
     };
     let parts = parts.into_iter().enumerate();
     words.extend(parts.map(|(n, part)| Word { joined: n > 0, ..Word::new(part, form, span) }));
+}
+
+/// Every host of a team shares the end of `mail.example.com`.
+fn without_domain(token: &str) -> &str {
+    let mut endings = [".com", ".org", ".net", ".io", ".internal", ".local"].into_iter();
+    let name = endings.find_map(|ending| token.trim_end_matches('.').strip_suffix(ending));
+    name.map_or(token, |name| name.rsplit_once('.').map_or(name, |(host, _)| host))
 }
 
 /// Kubernetes ends a pod's name with hashes that hold no vowel, and that change on each restart.
@@ -202,7 +222,7 @@ fn humps(piece: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut start = 0;
     for (before, (at, letter)) in piece.chars().zip(piece.char_indices().skip(1)) {
-        if before.is_lowercase() && letter.is_uppercase() {
+        if before.is_lowercase() && letter.is_uppercase() && at > start + 1 {
             parts.push(&piece[start..at]);
             start = at;
         }

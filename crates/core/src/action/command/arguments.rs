@@ -1,5 +1,6 @@
 //! A command line as operands and options, so that the order of options does not matter.
 
+use super::shell;
 use crate::action::Vocabulary;
 use crate::action::target::Role;
 use crate::action::vocabulary::tools::{OptionUse, Tool};
@@ -83,11 +84,13 @@ impl<'a> Arguments<'a> {
         let (name, attached) = text.split_once('=').map_or((text, None), |(n, v)| (n, Some(v)));
         let is_long = text.starts_with("--")
             || tool.is_none_or(|tool| tool.single_dash)
-            || usage_of(name).is_some();
+            || usage_of(name).is_some()
+            || is_a_word(name, &usage_of);
         if !is_long {
             return self.push_letters(&usage_of, position);
         }
-        let usage = usage_of(name);
+        let usage =
+            usage_of(name).or_else(|| usage_of(&format!("-{name}")).filter(|_| name.len() > 2));
         let takes_next = attached.is_none()
             && next.is_some_and(|next| match usage {
                 Some(OptionUse::Switch) => false,
@@ -132,7 +135,7 @@ impl<'a> Arguments<'a> {
                 || vocabulary.tools().get(next).is_some()
                 || !next.contains(['-', '_', '.', '/', '=']) && vocabulary.is_remedial_verb(next)
         };
-        !next.starts_with('-') && !(self.operands.is_empty() && is_subcommand())
+        !(next.starts_with('-') || self.operands.is_empty() && is_subcommand())
     }
 
     /// Matches a shape such as `rollout undo`, `* restart`, `.. delete-*` or `-X=POST`.
@@ -171,7 +174,10 @@ impl<'a> Arguments<'a> {
     pub fn wrapped(&self, lead: &str) -> Option<Wrapped> {
         let (payload, end, places) = if lead.starts_with('-') {
             let named = self.options.iter().filter(|option| option.name == lead);
-            let values = named.filter_map(|option| option.value.map(str::to_owned));
+            // `-a "name=web state=stopped"` holds settings, and no program.
+            let is_program = |value: &&str| !value.split_whitespace().all(shell::is_assignment);
+            let values =
+                named.filter_map(|option| option.value).filter(is_program).map(str::to_owned);
             (values.collect(), self.argv.len(), self.operands.iter().take(1).collect::<Vec<_>>())
         } else {
             let fit = self.fit(lead)?;
@@ -179,10 +185,10 @@ impl<'a> Arguments<'a> {
             let places = (0..fit.reach).filter(|at| !fit.spelled.contains(at));
             (self.argv[start..].to_vec(), start, places.map(|at| &self.operands[at]).collect())
         };
-        let own = self.options.iter().filter(|option| option.position < end);
+        let own = self.options.iter().filter(|option| option.position < end && option.name != lead);
         let options = own.filter_map(|option| match option.usage? {
-            OptionUse::Target => Some((Role::Place, option.value?)),
-            OptionUse::Place => Some((Role::Aside, option.value?)),
+            OptionUse::Target | OptionUse::Place => Some((Role::Place, option.value?)),
+            OptionUse::Scope => Some((Role::Aside, option.value?)),
             _ => None,
         });
         let role = if lead.starts_with('-') { Role::Aside } else { Role::Place };
@@ -192,6 +198,13 @@ impl<'a> Arguments<'a> {
             places.chain(options).map(|(role, text)| (role, without_user(text))).collect();
         (!Vec::is_empty(&payload)).then_some(Wrapped { payload, surroundings })
     }
+}
+
+/// Many tools take `-namespace` for `--namespace`.
+fn is_a_word(name: &str, usage_of: &dyn Fn(&str) -> Option<OptionUse>) -> bool {
+    const LONGEST_CLUSTER: usize = 6;
+    let starts_with_option = name.get(..2).is_some_and(|first| usage_of(first).is_some());
+    usage_of(&format!("-{name}")).is_some() || name.len() > LONGEST_CLUSTER && !starts_with_option
 }
 
 fn strength(element: &str) -> usize {

@@ -1,10 +1,12 @@
 //! Reads actions that are typed at a shell or at a database's prompt.
 
 mod arguments;
+mod line;
 mod meaning;
 mod recognise;
 mod shell;
 mod sql;
+mod subcommand;
 
 use super::step::Step;
 use super::target::Role;
@@ -24,9 +26,12 @@ pub fn read(vocabulary: &Vocabulary, text: &str) -> Option<Reading> {
     let mut reader = Reader { vocabulary, reading: Reading { steps: Vec::new(), read_only: true } };
     match recognise::language(vocabulary, text)? {
         Language::Shell => {
-            let (script, has_placeholders) = recognise::fill_placeholders(text);
-            reader.reading.read_only = !has_placeholders;
-            reader.script(&script, &Surroundings::default());
+            let (command, remark) = recognise::split_remark(text);
+            let (script, has_placeholders) = recognise::fill_placeholders(command);
+            reader.reading.read_only = !has_placeholders && remark.is_none();
+            let place = remark.and_then(|remark| remark.strip_prefix("on "));
+            let words = Vec::from_iter(place.map(|place| (Role::Place, place.to_owned())));
+            reader.script(&script, &Surroundings { words, depth: 0 });
             reader.heed_comment(text);
         }
         Language::Sql => reader.sql(text, &Surroundings::default()),
@@ -66,70 +71,77 @@ impl Reader<'_> {
                 return;
             }
             call.substitutions.iter().for_each(|inner| self.script(inner, &around));
-            around.words.extend(call.input.iter().map(|text| (Role::Detail, text.clone())));
+            let hints = call.input.iter().filter(|text| !self.vocabulary.tools().looks.has(text));
+            around.words.extend(hints.map(|text| (Role::Detail, text.clone())));
             let steps_before = self.reading.steps.len();
             self.call(&call.argv, call, &around);
             if let Some(file) = &call.output {
-                let is_the_point = self.reading.steps.len() == steps_before;
-                let step =
-                    is_the_point.then(|| meaning::write(self.vocabulary, call, file, &around));
-                self.note(step.flatten().map_or(Meaning::Unclear, Meaning::from));
+                self.reading.read_only = false;
+                if self.reading.steps.len() == steps_before {
+                    self.note(meaning::of_writing(self.vocabulary, call, file, &around));
+                }
             }
         }
     }
 
     fn call(&mut self, argv: &[String], call: &Call, around: &Surroundings) {
         let argv = &argv[argv.iter().take_while(|word| shell::is_assignment(word)).count()..];
-        let Some(program) = argv.first() else { return };
+        let Some(program) = argv.first() else {
+            return;
+        };
         let tool = self.vocabulary.tools().get(program);
         // A script in the working folder may share a tool's name and nothing else.
         self.reading.read_only &= !program.starts_with('.');
         let arguments = Arguments::split(self.vocabulary, tool, argv);
-        if !tool.is_some_and(|tool| self.unwrap(tool, &arguments, call, around)) {
+        if !tool.is_some_and(|tool| self.look_inside(tool, &arguments, call, around)) {
             self.note(meaning::of(self.vocabulary, tool, &arguments, around));
         }
     }
 
     /// Reads what a wrapper runs. False if this call runs nothing.
-    fn unwrap(
+    fn look_inside(
         &mut self,
         tool: &Tool,
         arguments: &Arguments<'_>,
         call: &Call,
         around: &Surroundings,
     ) -> bool {
-        let wrapped =
-            tool.runs.iter().find_map(|(lead, payload)| Some((arguments.wrapped(lead)?, *payload)));
         let mut around = Surroundings { depth: around.depth + 1, ..around.clone() };
         around.words.extend(tool.about.iter().map(|about| (Role::Aside, about.to_owned())));
-        let Some((wrapped, payload)) = wrapped else {
-            let takes_sql = tool.runs.iter().any(|(_, payload)| *payload == Payload::Sql);
-            let piped = call.input.iter().filter(|text| takes_sql && sql::is_statement(text));
-            around.words.retain(|(role, _)| *role != Role::Detail);
+        let given =
+            |(lead, payload): &(String, Payload)| Some((arguments.wrapped(lead)?, *payload));
+        let (inner, payload) = if let Some((wrapped, payload)) = tool.runs.iter().find_map(given) {
+            around.words.extend(wrapped.surroundings);
+            (wrapped.payload, payload)
+        } else if let Some(payload) = tool.takes_on_input().filter(|_| !call.input.is_empty()) {
             // What reaches a client through a pipe may have been altered on the way.
-            return piped.map(|text| self.sql(text, &around)).count() > 0 && {
-                self.reading.read_only = false;
-                true
-            };
+            self.reading.read_only = false;
+            around.words.retain(|(role, _)| *role != Role::Detail);
+            around.words.extend(
+                arguments.operands.iter().map(|host| (Role::Detail, host.text.to_owned())).take(1),
+            );
+            (call.input.clone(), payload)
+        } else {
+            return false;
         };
-        around.words.extend(wrapped.surroundings);
         match payload {
             _ if around.depth > MAX_DEPTH => self.note(Meaning::Unclear),
-            Payload::Command => self.call(&wrapped.payload, call, &around),
-            Payload::Script => self.script(&wrapped.payload.join(" "), &around),
-            Payload::Sql => self.sql(&wrapped.payload.join(";"), &around),
+            Payload::Command => self.call(&inner, call, &around),
+            Payload::Script => self.script(&inner.join(" "), &around),
+            Payload::Sql => self.sql(&inner.join(";"), &around),
             Payload::Code => {
-                self.note(meaning::of_code(self.vocabulary, &wrapped.payload.join(" "), &around))
+                self.note(meaning::of_code(self.vocabulary, &inner.join(" "), &around))
             }
         }
         true
     }
 
     fn sql(&mut self, text: &str, around: &Surroundings) {
-        for statement in sql::statements(text).iter().take(MAX_STEPS + 1) {
+        let mut statements = sql::statements(text);
+        for statement in statements.by_ref().take(MAX_STEPS) {
             self.note(sql::meaning(self.vocabulary, statement, around));
         }
-        self.reading.read_only &= sql::statements(text).len() <= MAX_STEPS;
+        self.reading.read_only &= statements.next().is_none();
     }
 
     fn note(&mut self, meaning: Meaning) {

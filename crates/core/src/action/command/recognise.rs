@@ -3,7 +3,8 @@
 use super::arguments::Arguments;
 use super::{shell, sql};
 use crate::action::Vocabulary;
-use crate::action::word::Grammar;
+use crate::action::vocabulary::tools::Tool;
+use crate::action::word::{Grammar, Word};
 
 pub enum Language<'a> {
     Shell,
@@ -27,43 +28,119 @@ pub fn without_prompt(text: &str) -> &str {
 
 pub fn language<'a>(vocabulary: &'a Vocabulary, text: &str) -> Option<Language<'a>> {
     let code = text.lines().find(|line| !line.trim_start().starts_with('#'))?;
-    let tokens = unquoted_tokens(code);
-    let first = *tokens.first()?;
-    let has =
-        |grammar| tokens[1..].iter().any(|token| vocabulary.grammar_of(token) == Some(grammar));
-    let has_article = tokens[1..]
-        .iter()
-        .any(|token| matches!(*token, "the" | "a" | "an" | "THE" | "our" | "its"));
-    if !has_article && sql::is_statement(text) {
+    let line = FirstLine { vocabulary, code, tokens: unquoted_tokens(code) };
+    let first = *line.tokens.first()?;
+    if !line.has_article() && sql::is_statement(text) {
         return Some(Language::Sql);
     }
-    if let Some(tool) = bare_tool(vocabulary, &tokens).filter(|_| !has_article) {
+    if let Some(tool) = line.bare_tool() {
         return Some(Language::Bare(tool));
     }
-    let has_syntax = tokens.iter().any(|token| is_shell_syntax(token)) || code.contains("$(");
-    let is_tool = vocabulary.tools().get(first.trim_end_matches(';')).is_some();
-    let is_english = vocabulary.grammar_of(first).is_some()
-        || vocabulary.words(first).first().is_some_and(|word| {
-            word.text == first
-                && (vocabulary.verbs().is_base_form(word) || vocabulary.nouns().knows(word))
-        });
-    let is_shell = if shell::is_assignment(first) && tokens.len() > 1 || is_path(code) {
+    let is_shell = if shell::is_assignment(first) && line.tokens.len() > 1 || opens_as_code(code) {
         true
     } else if matches!(first, "for" | "while" | "until" | "if") {
         text.contains("done") && text.contains([';', '\n']) || text.contains("; then")
-    } else if is_tool && is_english {
-        let reads_as_prose =
-            has(Grammar::Place) || has(Grammar::Destination) || has(Grammar::Article);
-        has_syntax && !has_article || !reads_as_prose && is_known_shape(vocabulary, &tokens)
-    } else if is_tool {
-        has_syntax || !has_article
+    } else if let Some(tool) = vocabulary.tools().get(first.trim_end_matches(';')) {
+        line.calls(tool)
     } else {
-        has_syntax
-            && !has_article
-            && vocabulary.grammar_of(first).is_none()
-            && !first.starts_with(char::is_uppercase)
+        line.calls_unknown_tool()
     };
     is_shell.then_some(Language::Shell)
+}
+
+struct FirstLine<'a, 't> {
+    vocabulary: &'a Vocabulary,
+    code: &'t str,
+    /// Those outside quotes. There is at least one.
+    tokens: Vec<&'t str>,
+}
+
+impl<'a> FirstLine<'a, '_> {
+    /// A tool whose name is an English word needs more to show that it is being called.
+    fn calls(&self, tool: &Tool) -> bool {
+        if !self.opens_in_english() {
+            return self.has_syntax() || !self.has_article() && !self.is_narrated();
+        }
+        let looks_typed = self.has_syntax() || self.code.ends_with(['\'', '"']);
+        let reads_as_prose = self.has_preposition() || self.is_narrated();
+        let is_spelled_out = fits_a_shape(self.vocabulary, tool, &self.tokens) && tool.conventional;
+        !self.has_article()
+            && (looks_typed || is_spelled_out || !reads_as_prose && self.has_known_shape(tool))
+    }
+
+    fn calls_unknown_tool(&self) -> bool {
+        let first = self.tokens[0];
+        let is_capitalised = |word: &str| word.starts_with(char::is_uppercase);
+        let is_cmdlet =
+            first.split_once('-').is_some_and(|(a, b)| is_capitalised(a) && is_capitalised(b));
+        let could_be_program =
+            !is_capitalised(first) && self.vocabulary.grammar_of(first).is_none();
+        let asks = |token: &&str| {
+            self.vocabulary.tools().looks.has(token.split(['-', ':', '_']).next().unwrap_or(token))
+        };
+        let is_query = self.tokens[1..].iter().any(asks)
+            && !self.has_preposition()
+            && !self.tokens.iter().any(|token| self.vocabulary.is_remedial_verb(token));
+        !self.has_article()
+            && (self.has_syntax() || is_query && !self.opens_in_english())
+            && (could_be_program || is_cmdlet)
+    }
+
+    /// `service nginx restart` is a command, and "service owners paged" is not.
+    fn has_known_shape(&self, tool: &Tool) -> bool {
+        let is_literal =
+            |token: &&str| token.contains(['/', '.', '$']) || token.parse::<u32>().is_ok();
+        let wraps =
+            |token: &&str| !tool.runs.is_empty() && self.vocabulary.tools().get(token).is_some();
+        tool.conventional
+            || self.tokens[1..].iter().all(is_literal)
+            || self.tokens[1..].iter().any(wraps)
+            || fits_a_shape(self.vocabulary, tool, &self.tokens)
+    }
+
+    fn bare_tool(&self) -> Option<&'a str> {
+        let is_shouted =
+            self.tokens[0].chars().all(|c| c.is_ascii_uppercase()) && !self.has_article();
+        let mut tools = self.vocabulary.tools().bare().filter(|_| is_shouted);
+        let found = tools.find(|&(name, tool)| {
+            fits_a_shape(self.vocabulary, tool, &[&[name], self.tokens.as_slice()].concat())
+        });
+        found.map(|(name, _)| name)
+    }
+
+    fn opens_in_english(&self) -> bool {
+        let vocabulary = self.vocabulary;
+        let is_known = |word: &Word| {
+            !word.is_content()
+                || vocabulary.verbs().is_base_form(word)
+                || vocabulary.nouns().knows(word)
+        };
+        matches!(&vocabulary.words(self.tokens[0])[..], [word] if is_known(word))
+    }
+
+    fn has_article(&self) -> bool {
+        self.tokens[1..]
+            .iter()
+            .any(|token| matches!(*token, "the" | "a" | "an" | "THE" | "our" | "its"))
+    }
+
+    fn has_preposition(&self) -> bool {
+        use Grammar::{Article, Destination, Place};
+        let mut jobs =
+            self.tokens[1..].iter().filter_map(|token| self.vocabulary.grammar_of(token));
+        jobs.any(|job| matches!(job, Article | Place | Destination))
+    }
+
+    fn has_syntax(&self) -> bool {
+        self.tokens.iter().any(|token| is_shell_syntax(token)) || self.code.contains("$(")
+    }
+
+    /// "docker daemon restarted".
+    fn is_narrated(&self) -> bool {
+        let is_past =
+            |token: &&str| token.ends_with("ed") && self.vocabulary.is_remedial_verb(token);
+        self.tokens[1..].iter().any(is_past)
+    }
 }
 
 /// The tokens of a line that are outside quotes and before any comment.
@@ -78,40 +155,20 @@ fn is_shell_syntax(token: &str) -> bool {
     is_option || matches!(token, "&&" | "||" | "|" | ">" | ">>") || token.starts_with("<<")
 }
 
-fn is_path(token: &str) -> bool {
-    [": >", "> ", "/", "./", "../", "~/", "bin/", "("].iter().any(|start| token.starts_with(start))
-        && token.contains(char::is_alphabetic)
+/// A path, a redirection or a subshell.
+fn opens_as_code(line: &str) -> bool {
+    [": >", "> /", "/", "./", "../", "~/", "bin/", "(cd "]
+        .iter()
+        .any(|start| line.starts_with(start))
 }
 
-/// `service nginx restart` is a command, and "service restarted twice" is not.
-fn is_known_shape(vocabulary: &Vocabulary, tokens: &[&str]) -> bool {
-    const LONGEST_PLAIN_CALL: usize = 2;
+/// A shape that takes anything at all shows nothing.
+fn fits_a_shape(vocabulary: &Vocabulary, tool: &Tool, tokens: &[&str]) -> bool {
     let argv: Vec<String> = tokens.iter().map(|&token| token.to_owned()).collect();
-    let Some(tool) = vocabulary.tools().get(&argv[0]) else { return false };
     let arguments = Arguments::split(vocabulary, Some(tool), &argv);
-    let is_literal =
-        |token: &&str| token.contains(['/', '.', '$']) || token.chars().all(char::is_numeric);
     let mut shapes =
         tool.does.iter().flat_map(|(_, shapes)| shapes.iter()).chain(tool.reads.iter());
-    tokens[1..].iter().all(is_literal)
-        || tokens.len() <= LONGEST_PLAIN_CALL && tool.does.is_empty()
-        || shapes.any(|shape| shape != ".." && arguments.fit(shape).is_some())
-        || !tool.runs.is_empty() && tokens[1..].iter().any(|t| vocabulary.tools().get(t).is_some())
-}
-
-fn bare_tool<'a>(vocabulary: &'a Vocabulary, tokens: &[&str]) -> Option<&'a str> {
-    if !tokens[0].chars().all(|c| c.is_ascii_uppercase()) {
-        return None;
-    }
-    let (name, _) = vocabulary.tools().bare().find(|(name, tool)| {
-        let argv: Vec<String> =
-            [*name].iter().chain(tokens).map(|&token| token.to_owned()).collect();
-        let arguments = Arguments::split(vocabulary, Some(tool), &argv);
-        let mut shapes =
-            tool.does.iter().flat_map(|(_, shapes)| shapes.iter()).chain(tool.reads.iter());
-        shapes.any(|shape| arguments.fit(shape).is_some())
-    })?;
-    Some(name)
+    shapes.any(|shape| arguments.fit(shape).is_some_and(|fit| fit.strength > 0))
 }
 
 /// Runbooks write `<node-name>` for a value, which a shell would take for two redirections.
@@ -134,4 +191,11 @@ pub fn fill_placeholders(text: &str) -> (String, bool) {
         }
     }
     (script, has_placeholders)
+}
+
+/// People note after a command where they ran it or how it went: `reboot (on web-3)`.
+pub fn split_remark(text: &str) -> (&str, Option<&str>) {
+    let halves = text.strip_suffix(')').and_then(|rest| rest.rsplit_once(" ("));
+    let remarked = halves.filter(|(command, _)| !command.ends_with(['&', '|', ';']));
+    remarked.map_or((text, None), |(command, remark)| (command, Some(remark)))
 }

@@ -35,8 +35,8 @@ pub fn is_statement(text: &str) -> bool {
     is_among(OPENINGS, first) && is_marked
 }
 
-pub fn statements(text: &str) -> Vec<&str> {
-    text.split(';').map(str::trim).filter(|statement| !statement.is_empty()).collect()
+pub fn statements(text: &str) -> impl Iterator<Item = &str> {
+    text.split(';').map(str::trim).filter(|statement| !statement.is_empty())
 }
 
 pub fn meaning(vocabulary: &Vocabulary, statement: &str, around: &Surroundings) -> Meaning {

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::action::amount::Amount;
 use crate::action::step::Step;
-use crate::action::target::{self, Role, Term};
+use crate::action::target::{self, Class, Role, Term};
 use crate::action::word::Word;
 use crate::action::{Scene, Vocabulary, start_of};
 
@@ -32,8 +32,32 @@ impl<'a> Backdrop<'a> {
 
     /// Whether the symptoms or the service's name speak of it.
     pub fn mentions(&self, term: &Term) -> bool {
-        let terms = self.terms.get_or_init(|| target::all_terms(self.vocabulary, self.words()));
-        terms.iter().any(|mentioned| mentioned.matches(term, self.vocabulary.nouns()))
+        self.terms().iter().any(|mentioned| mentioned.matches(term, self.vocabulary.nouns()))
+    }
+
+    /// Whether the symptoms give one as the name of the other: "the scraper at 203.0.113.9".
+    pub fn introduces_as(&self, a: &Term, b: &Term) -> bool {
+        const FURTHEST: usize = 3;
+        let is_id = |term: &Term| {
+            matches!(term.class, Class::Label(_)) || term.text.contains(char::is_numeric)
+        };
+        let (id, description) = match (is_id(a), is_id(b)) {
+            (true, false) => (a, b),
+            (false, true) => (b, a),
+            _ => return false,
+        };
+        let terms = self.terms();
+        let mut places = (0..terms.len()).filter(|&at| terms[at].text == id.text);
+        places.any(|at| {
+            let before = &terms[at.saturating_sub(FURTHEST)..at];
+            before
+                .iter()
+                .any(|term| term.phrase + 1 >= terms[at].phrase && term.equals(description))
+        })
+    }
+
+    fn terms(&self) -> &[Term] {
+        self.terms.get_or_init(|| target::all_terms(self.vocabulary, self.words()))
     }
 
     /// The value that the symptoms give for what `step` sets: "the pool has 5 nodes".

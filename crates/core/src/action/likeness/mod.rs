@@ -5,48 +5,50 @@
 
 mod backdrop;
 mod overlap;
+mod side;
+mod sign;
 mod verbs;
 
 use super::step::Step;
-use super::vocabulary::verbs::Relation;
 pub use backdrop::Backdrop;
 use overlap::Overlap;
+use sign::Sign;
 
-pub fn same(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> bool {
-    let Some(signs) = signs(a, b, backdrop) else { return false };
-    let by_words: f32 = signs.iter().map(|(_, weight, value)| weight * value).sum();
-    let with = |closeness: f32| by_words + CLOSENESS * closeness > 0.0;
-    with(0.0) || with(1.0) && with(backdrop.closeness(&a.gloss, &b.gloss))
+/// How two steps compare by their words alone.
+pub struct Likeness<'a> {
+    by_words: f32,
+    steps: [&'a Step; 2],
 }
 
-const CLOSENESS: f32 = 4.0;
+impl<'a> Likeness<'a> {
+    /// None if the steps contradict each other.
+    pub fn of(a: &'a Step, b: &'a Step, backdrop: &Backdrop<'_>) -> Option<Self> {
+        let signs = signs(a, b, backdrop)?;
+        let by_words = signs.iter().map(|(sign, strength)| sign.weight() * strength).sum();
+        Some(Self { by_words, steps: [a, b] })
+    }
 
-pub(crate) fn signs(
-    a: &Step,
-    b: &Step,
-    backdrop: &Backdrop<'_>,
-) -> Option<Vec<(&'static str, f32, f32)>> {
-    let relation = verbs::relation(a, b, backdrop);
-    if relation == Relation::Opposite {
-        return None;
+    /// Asks for embeddings only if they could change the answer.
+    pub fn is_same(&self, backdrop: &Backdrop<'_>) -> bool {
+        self.by_words > 0.0 || self.could_be_same() && self.score(backdrop) > 0.0
     }
-    let overlap = Overlap::new(a, b, backdrop);
-    if overlap.contradicts() {
-        return None;
+
+    pub fn could_be_same(&self) -> bool {
+        self.by_words + Sign::Closeness.weight() > 0.0
     }
-    let f = |holds: bool| f32::from(u8::from(holds));
-    let vague = backdrop.vocabulary.verbs().is_vague(&a.verb)
-        && backdrop.vocabulary.verbs().is_vague(&b.verb);
-    let mut signs = vec![
-        ("bias", -1.3, 1.0),
-        ("near", -2.0, f(relation == Relation::Near)),
-        ("open", -2.0, f(relation == Relation::Open)),
-        ("unrelated", -7.0, f(relation == Relation::Unrelated)),
-        ("vague", -0.5, f(vague)),
-        ("same_value", 1.0, f(a.new_values.iter().any(|value| b.new_values.contains(value)))),
-        ("commands", 0.0, f(a.is_command && b.is_command)),
-        ("one_command", 0.0, f(a.is_command != b.is_command)),
-    ];
-    signs.extend(overlap.signs());
+
+    /// Roughly the log-odds that they are the same.
+    pub fn score(&self, backdrop: &Backdrop<'_>) -> f32 {
+        let [a, b] = self.steps;
+        let closeness = backdrop.closeness(&a.gloss, &b.gloss).clamp(0.0, 1.0);
+        self.by_words + Sign::Closeness.weight() * closeness
+    }
+}
+
+/// Each sign with its strength, from 0 to 1.
+fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f32)>> {
+    let mut signs = verbs::signs(a, b, backdrop)?;
+    signs.extend(Overlap::new(a, b, backdrop).signs()?);
+    signs.push((Sign::Doubt, 1.0));
     Some(signs)
 }

@@ -1,207 +1,193 @@
 //! How far two steps act on the same thing.
 
 use super::Backdrop;
+use super::side::{Side, Standing};
+use super::sign::Sign;
+use crate::action::Vocabulary;
 use crate::action::step::Step;
 use crate::action::target::{Class, Label, Role, Term};
 use crate::action::vocabulary::file::NounClass;
-use crate::action::vocabulary::nouns::Nouns;
+
+/// Sharing more terms than this is no more convincing.
+const PLENTY_SHARED: f32 = 2.0;
+/// This many unexplained ordinary words are certainly a description.
+const FULL_DESCRIPTION: usize = 4;
 
 pub struct Overlap<'a> {
+    steps: [&'a Step; 2],
     sides: [Side<'a>; 2],
-    nouns: &'a Nouns,
-    commands: bool,
-}
-
-/// One step's terms, each with what the other step makes of it.
-struct Side<'a>(Vec<Standing<'a>>);
-
-struct Standing<'a> {
-    term: &'a Term,
-    /// The roles in which the other step has it.
-    echoes: Vec<Role>,
-    /// The other step has another part of the same name.
-    is_partly_shared: bool,
-    is_in_scene: bool,
+    vocabulary: &'a Vocabulary,
 }
 
 impl<'a> Overlap<'a> {
     pub fn new(a: &'a Step, b: &'a Step, backdrop: &Backdrop<'a>) -> Self {
         let sides = [Side::new(a, b, backdrop), Side::new(b, a, backdrop)];
-        Self { sides, nouns: backdrop.vocabulary.nouns(), commands: a.is_command && b.is_command }
+        Self { steps: [a, b], sides, vocabulary: backdrop.vocabulary }
     }
 
-    /// The steps name two things that cannot be one, or go opposite ways between two.
-    pub fn contradicts(&self) -> bool {
-        let [a, b] = &self.sides;
-        let rivals = |a: &Term, b: &Term| {
-            self.nouns.are_opposite(&a.meanings, &b.meanings)
-                && (a.role == Role::Destination) == (b.role == Role::Destination)
-                || a.series().is_some() && a.series() == b.series()
-                || a.class == b.class
-                    && matches!(a.class, Class::Label(Label::Address | Label::Number))
-        };
-        let has_rivals = a.unshared().any(|a| b.unshared().any(|b| rivals(a.term, b.term)));
-        has_rivals || a.leaves_where_other_goes() || b.leaves_where_other_goes()
+    /// None if the targets contradict each other.
+    pub fn signs(&self) -> Option<impl Iterator<Item = (Sign, f32)> + use<>> {
+        let contradicts = self.names_rivals() || self.either(goes_the_other_way);
+        (!contradicts).then(|| self.signs_for().into_iter().chain(self.signs_against()))
     }
 
-    pub fn signs(&self) -> Vec<(&'static str, f32, f32)> {
-        let f = |holds: bool| f32::from(u8::from(holds));
-        let both = |measure: &dyn Fn(&Side<'_>) -> f32| {
-            let [a, b] = self.sides.each_ref().map(measure);
-            (a.min(b), a.max(b))
+    fn signs_for(&self) -> [(Sign, f32); 9] {
+        let has = |side: &Side<'_>, that: fn(&Standing<'_>) -> bool| side.all().any(that);
+        let described = |side: &Side<'_>| {
+            let words = side.odd().filter(|odd| odd.term.class == Class::Word && !odd.is_in_scene);
+            words.count().min(FULL_DESCRIPTION) as f32 / FULL_DESCRIPTION as f32
         };
-        let is_entity = |s: &Standing<'_>| {
-            !matches!(
-                s.term.class,
-                Class::Known(NounClass::Kind | NounClass::Setting | NounClass::Side)
-            )
-        };
-        let is_named = |s: &Standing<'_>| is_entity(s) && s.term.class != Class::Word;
-        let is_setting = |s: &Standing<'_>| s.term.class == Class::Known(NounClass::Setting);
-        let is_kind = |s: &Standing<'_>| s.term.class == Class::Known(NounClass::Kind);
-        let is_thing = |s: &Standing<'_>| s.term.class == Class::Known(NounClass::Thing);
-        let cover = both(&|side| side.cover());
-        let shared = both(&|side| {
-            side.0.iter().filter(|s| s.is_shared()).map(Standing::weight).sum::<f32>().min(2.0)
-                / 2.0
-        });
-        let odd = both(&|side| side.strongest(|s| is_entity(s) && !s.is_partly_shared));
-        let named = both(&|side| side.strongest(|s| is_named(s) && !s.is_partly_shared));
-        let things = both(&|side| side.strongest(|s| is_thing(s)));
-        let foreign =
-            both(&|side| side.strongest(|s| is_entity(s) && !s.is_partly_shared && !s.is_in_scene));
-        let foreign_named =
-            both(&|side| side.strongest(|s| is_named(s) && !s.is_partly_shared && !s.is_in_scene));
-        let siblings = both(&|side| side.strongest(|s| s.is_partly_shared && !is_kind(s)));
-        let settings = both(&|side| side.strongest(is_setting));
-        let shared_setting = both(&|side| {
-            f(side.0.iter().any(|s| is_setting(s) && s.is_shared() && s.weight() > 0.0))
-        });
-        let kinds = both(&|side| {
-            f(side.strongest(is_kind) > 0.0 && !side.0.iter().any(|s| is_kind(s) && s.is_shared()))
-        });
-        let bare = both(&|side| f(!side.0.iter().any(|s| s.term.is_specific())));
-        let strangers = both(&|side| {
-            f(side.objects().next().is_some() && side.objects().all(|s| !s.is_shared()))
-        });
-        let displaced = both(&|side| {
-            f(side.objects().next().is_some()
-                && side.objects().all(|s| s.is_shared() && !s.echoes.contains(&Role::Object)))
-        });
-        let exact = both(&|side| f(side.0.iter().all(|s| s.is_shared() || !s.term.is_specific())));
-        let any = both(&|side| side.strongest(|s| !is_kind(s)));
-        let destinations =
-            both(&|side| side.strongest(|s| s.term.role == Role::Destination && !is_kind(s)));
-        let close = f(cover.0 >= 0.5);
-        vec![
-            ("cover_min", 1.0, cover.0),
-            ("cover_max", 1.5, cover.1),
-            ("shared", 1.0, shared.0),
-            ("odd_min", -1.0, odd.0),
-            ("odd_max", 0.0, odd.1),
-            ("named_min", -2.0, named.0),
-            ("named_max", 0.0, named.1),
-            ("things_min", -1.0, things.0),
-            ("foreign_min", 0.0, foreign.0),
-            ("foreign_max", -0.5, foreign.1),
-            ("foreign_named_max", -0.5, foreign_named.1),
-            ("siblings", -3.0, siblings.0),
-            ("settings_min", -3.0, settings.0 * (1.0 - shared_setting.1)),
-            ("settings_both", 0.0, settings.0 * shared_setting.1),
-            ("settings_max", -1.0, settings.1),
-            ("kinds", -1.0, kinds.0),
-            ("bare", 1.0, bare.1),
-            ("bare_foreign", -1.0, bare.1 * foreign.1),
-            ("strangers_min", -0.5, strangers.0),
-            ("strangers_max", 0.0, strangers.1),
-            ("displaced", -1.0, displaced.1 * strangers.1),
-            ("exact_min", 0.0, exact.0),
-            ("exact_max", 0.0, exact.1),
-            ("minimal_pair", -1.0, close * any.0),
-            ("command_pair", -2.0, f(self.commands) * both(&|side| side.strongest(|_| true)).0),
-            ("destinations", 0.0, destinations.0),
+        let is_both_object = |s: &Standing<'_>| s.echoes.contains(&Role::Object) && !s.is_loose;
+        [
+            (Sign::Cover, self.most(Side::cover)),
+            (Sign::Shared, (self.least(Side::shared_weight) / PLENTY_SHARED).min(1.0)),
+            Sign::SharedObject.when(self.both(|side| side.objects().any(is_both_object))),
+            Sign::SharedNews.when(
+                self.both(|side| has(side, |s| s.tells_apart() && !s.is_odd() && !s.is_in_scene)),
+            ),
+            Sign::SharedLabel.when(self.either(|side| {
+                has(side, |s| s.is_shared() && matches!(s.term.class, Class::Label(_)))
+            })),
+            Sign::SharedAside.when(
+                self.either(|side| has(side, |s| s.tells_apart() && s.echoes == [Role::Aside])),
+            ),
+            Sign::Contained.when(
+                self.either(|side| side.odd().next().is_none() && has(side, |s| s.tells_apart())),
+            ),
+            Sign::Bare.when(self.either(|side| !has(side, |s| s.tells_apart()))),
+            (Sign::Described, self.most(described)),
         ]
     }
+
+    fn signs_against(&self) -> [(Sign, f32); 15] {
+        let in_each = |sort: fn(&Standing<'_>) -> bool| self.least(|side| side.oddness(sort));
+        let in_one = |sort: fn(&Standing<'_>) -> bool| self.most(|side| side.oddness(sort));
+        let is_lone_setting = |s: &Standing<'_>| s.is(NounClass::Setting) && !s.is_shared();
+        let shares_a_setting =
+            self.either(|side| side.objects().any(|s| s.is(NounClass::Setting) && s.is_shared()));
+        let has_other_kind = |side: &Side<'_>| {
+            let mut kinds = side.all().filter(|s| s.term.is_kind() && s.term.role == Role::Object);
+            kinds.clone().next().is_some() && !kinds.any(Standing::is_shared)
+        };
+        let are_strangers = |side: &Side<'_>| side.has_only_objects(|s| s.is_odd());
+        let is_a_place = |side: &Side<'_>| {
+            side.has_only_objects(|s| {
+                s.echoes.contains(&Role::Place) && !s.echoes.contains(&Role::Object)
+            })
+        };
+        let shares_a_place = |side: &Side<'_>| {
+            side.all().any(|s| {
+                matches!(s.term.role, Role::Place | Role::Destination)
+                    && s.tells_apart()
+                    && !s.is_odd()
+            })
+        };
+        [
+            (Sign::SiblingNames, in_each(|s| s.is_in_shared_name)),
+            (Sign::Substitution, in_each(|s| s.is_in_shared_phrase)),
+            Sign::LoneDifference.when(self.differs_in_one_slot()),
+            Sign::RivalThings.when(self.names_rival_things()),
+            Sign::OtherScope
+                .when(self.gives_one_tool(|s| matches!(s.term.role, Role::Aside | Role::Place))),
+            Sign::OtherDetail.when(
+                self.gives_one_tool(|s| s.term.role == Role::Detail && s.term.class != Class::Word),
+            ),
+            Sign::OtherOperand.when(self.gives_one_tool(|s| s.term.role == Role::Object)),
+            (Sign::OtherSetting, if shares_a_setting { 0.0 } else { in_each(is_lone_setting) }),
+            (Sign::ExtraSetting, in_one(is_lone_setting)),
+            (Sign::OtherThing, in_each(|s| s.is(NounClass::Thing) && !s.is_shared())),
+            Sign::OtherKind.when(self.both(has_other_kind)),
+            (Sign::Foreign, in_one(is_foreign)),
+            (Sign::OffTopic, self.off_topic()),
+            Sign::Displaced.when(self.either(is_a_place) && self.either(are_strangers)),
+            Sign::OnlyPlace.when(self.both(are_strangers) && self.either(shares_a_place)),
+        ]
+    }
+
+    /// The same sentence, but for one name.
+    fn differs_in_one_slot(&self) -> bool {
+        let [a, b] = self.sides.each_ref().map(Side::differences);
+        let is_one_slot = matches!((&a[..], &b[..]), ([a], [b]) if a.role == b.role);
+        let [a, b] = self.steps;
+        is_one_slot && a.spelling == b.spelling && a.tool == b.tool
+    }
+
+    /// Postgres and MySQL are both databases, and so cannot be each other.
+    fn names_rival_things(&self) -> bool {
+        let [a, b] = self.sides.each_ref().map(|side| side.odd().map(|odd| &odd.term.meanings));
+        a.clone().any(|a| b.clone().any(|b| self.vocabulary.nouns().are_siblings(a, b)))
+    }
+
+    /// Whether both call one tool in one way, each with an argument of this sort of its own.
+    fn gives_one_tool(&self, is_of_sort: fn(&Standing<'_>) -> bool) -> bool {
+        let [a, b] = self.steps;
+        let is_one_call = a.tool.is_some() && a.tool == b.tool && a.spelling == b.spelling;
+        is_one_call && self.both(|side| side.all().any(|s| s.is_odd() && is_of_sort(s)))
+    }
+
+    fn off_topic(&self) -> f32 {
+        let [a, b] = &self.sides;
+        let leaves = |a: &Side<'_>, b: &Side<'_>| {
+            a.oddness(|s| s.is_in_scene && s.is_name()).min(b.oddness(is_foreign))
+        };
+        leaves(a, b).max(leaves(b, a))
+    }
+
+    /// They name two things that cannot be one: two addresses, `web1` and `web2`, reads and writes.
+    fn names_rivals(&self) -> bool {
+        let are_rivals = |a: &Standing<'_>, b: &Standing<'_>| {
+            let is_unique = matches!(a.term.class, Class::Label(Label::Address | Label::Number));
+            is_unique && a.term.class == b.term.class
+                || a.series().is_some() && a.series() == b.series()
+                || self.are_opposite(a.term, b.term)
+        };
+        let [a, b] = self
+            .sides
+            .each_ref()
+            .map(|side| side.all().filter(|s| !s.is_shared() && s.term.role != Role::Aside));
+        a.clone().any(|a| b.clone().any(|b| are_rivals(a, b)))
+    }
+
+    /// "Away from the primary" is "to the standby", so only like is compared with like.
+    fn are_opposite(&self, a: &Term, b: &Term) -> bool {
+        let is_goal_alone = |a: &Term, b: &Term| {
+            a.role == Role::Destination && !matches!(b.role, Role::Destination | Role::Detail)
+        };
+        let are_comparable = if a.is_kind() && b.is_kind() {
+            a.role == Role::Object && b.role == Role::Object
+        } else {
+            let swaps = self.steps.iter().any(|step| self.vocabulary.verbs().swaps(&step.verb));
+            !swaps && !is_goal_alone(a, b) && !is_goal_alone(b, a)
+        };
+        are_comparable && self.vocabulary.nouns().are_opposite(&a.meanings, &b.meanings)
+    }
+
+    fn both(&self, holds: impl Fn(&Side<'a>) -> bool) -> bool {
+        self.sides.iter().all(holds)
+    }
+
+    fn either(&self, holds: impl Fn(&Side<'a>) -> bool) -> bool {
+        self.sides.iter().any(holds)
+    }
+
+    fn least(&self, measure: impl Fn(&Side<'a>) -> f32) -> f32 {
+        measure(&self.sides[0]).min(measure(&self.sides[1]))
+    }
+
+    fn most(&self, measure: impl Fn(&Side<'a>) -> f32) -> f32 {
+        measure(&self.sides[0]).max(measure(&self.sides[1]))
+    }
 }
 
-impl<'a> Side<'a> {
-    fn new(own: &'a Step, other: &Step, backdrop: &Backdrop<'_>) -> Self {
-        let nouns = backdrop.vocabulary.nouns();
-        let echoes = |term: &Term| -> Vec<Role> {
-            let as_verb = other.spelling.as_ref().filter(|stem| term.stems.contains(stem));
-            let matching = other.terms.iter().filter(|theirs| theirs.matches(term, nouns));
-            matching.map(|theirs| theirs.role).chain(as_verb.map(|_| Role::Object)).collect()
-        };
-        let echoes: Vec<Vec<Role>> = own.terms.iter().map(echoes).collect();
-        let shared = own
-            .terms
-            .iter()
-            .zip(&echoes)
-            .filter(|(term, echoes)| term.is_specific() && !echoes.is_empty());
-        let shared_names: Vec<usize> = shared.map(|(term, _)| term.name).collect();
-        let standing = |(term, echoes): (&'a Term, Vec<Role>)| Standing {
-            term,
-            is_partly_shared: shared_names.contains(&term.name),
-            is_in_scene: echoes.is_empty() && backdrop.mentions(term),
-            echoes,
-        };
-        Self(own.terms.iter().zip(echoes).map(standing).collect())
-    }
-
-    fn unshared(&self) -> impl Iterator<Item = &Standing<'a>> {
-        self.0.iter().filter(|standing| !standing.is_shared() && standing.term.role != Role::Aside)
-    }
-
-    fn objects(&self) -> impl Iterator<Item = &Standing<'a>> {
-        self.0
-            .iter()
-            .filter(|standing| standing.term.role == Role::Object && standing.term.is_specific())
-    }
-
-    /// The share of this target that the other has too.
-    fn cover(&self) -> f32 {
-        let total: f32 = self.0.iter().map(Standing::weight).sum();
-        let shared: f32 = self.0.iter().filter(|s| s.is_shared()).map(Standing::weight).sum();
-        if total > 0.0 { shared / total } else { 0.0 }
-    }
-
-    /// How central the most central unshared term of some sort is.
-    fn strongest(&self, is_of_sort: impl Fn(&Standing<'_>) -> bool) -> f32 {
-        self.unshared().filter(|s| is_of_sort(s)).map(Standing::centrality).fold(0.0, f32::max)
-    }
-
-    fn leaves_where_other_goes(&self) -> bool {
-        let only_in = |standing: &Standing<'_>, role| {
-            standing.is_shared() && standing.echoes.iter().all(|&echo| echo == role)
-        };
-        let mut origins =
-            self.0.iter().filter(|s| s.term.role == Role::Origin && s.term.is_specific());
-        let mut destinations = self.0.iter().filter(|s| s.term.role == Role::Destination);
-        origins.any(|s| only_in(s, Role::Destination))
-            && !destinations.any(|s| s.term.is_specific() && only_in(s, Role::Destination))
-    }
+fn is_foreign(standing: &Standing<'_>) -> bool {
+    standing.is_name() && !standing.is_in_scene && !standing.is_in_shared_name
 }
 
-impl Standing<'_> {
-    fn is_shared(&self) -> bool {
-        !self.echoes.is_empty()
-    }
-
-    fn centrality(&self) -> f32 {
-        match self.term.role {
-            Role::Object => 1.0,
-            Role::Place | Role::Origin | Role::Destination => 0.6,
-            Role::Detail => 0.35,
-            Role::Aside => 0.0,
-        }
-    }
-
-    fn weight(&self) -> f32 {
-        let specificity = match self.term.class {
-            Class::Known(NounClass::Kind) => 0.3,
-            Class::Known(NounClass::Side) | Class::Word => 0.7,
-            _ => 1.0,
-        };
-        specificity * self.centrality()
-    }
+/// It leaves the place that the other step goes to.
+fn goes_the_other_way(side: &Side<'_>) -> bool {
+    let is_their_goal = |role: Role| {
+        let mut terms = side.all().filter(|s| s.term.role == role && s.term.is_specific());
+        terms.any(|s| s.is_shared() && s.echoes.iter().all(|&echo| echo == Role::Destination))
+    };
+    is_their_goal(Role::Origin) && !is_their_goal(Role::Destination)
 }

@@ -1,29 +1,65 @@
 //! How the verbs of two steps stand to each other, once their values have given them a direction.
 
 use super::Backdrop;
+use super::sign::Sign;
 use crate::action::step::{Step, direction};
 use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, Relation, Senses};
 
-pub fn relation(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Relation {
-    let (first, second) = (directed(a, b, backdrop), directed(b, a, backdrop));
+/// A value this many times short of where the other step went is a move the other way.
+const FAR_SHORT: f64 = 2.0;
+
+/// None if one step does the opposite of the other.
+pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f32)>> {
     let verbs = backdrop.vocabulary.verbs();
-    let is_spoken_of = |step: &Step, other: &Step| {
-        let names = |stem: &String| {
-            other.terms.iter().any(|term| term.is_specific() && term.stems.contains(stem))
-        };
-        verbs.is_vague(&other.verb) && step.spelling.as_ref().is_some_and(names)
+    let (first, second) = (directed(a, b, backdrop), directed(b, a, backdrop));
+    let is_vague = verbs.is_vague(&first) || verbs.is_vague(&second);
+    let is_spoken_of = speaks_of(a, b, backdrop) || speaks_of(b, a, backdrop);
+    let only_sets = sets_a_value(a, &first, &second) || sets_a_value(b, &second, &first);
+    let sign = match verbs.relation(&first, &second) {
+        Relation::Same => return Some(Vec::new()),
+        Relation::Opposite => return None,
+        Relation::Open if undoes(a, b) || undoes(b, a) => return None,
+        Relation::Open if a.spelling.is_some() && a.spelling == b.spelling => Sign::VagueVerbs,
+        Relation::Vague => Sign::VagueVerbs,
+        _ if is_spoken_of || only_sets => Sign::VagueVerbs,
+        Relation::Open if [a, b].iter().any(|step| step.verb.is_empty() && step.tool.is_some()) => {
+            Sign::UnknownCommand
+        }
+        Relation::Open => Sign::UnknownVerb,
+        Relation::Near if is_vague => Sign::LooseVerb,
+        Relation::Near => Sign::NearVerbs,
+        Relation::Unrelated if is_vague => Sign::UnlikelyVerb,
+        Relation::Unrelated => Sign::UnrelatedVerbs,
     };
-    match verbs.relation(&first, &second) {
-        Relation::Open if a.spelling.is_some() && a.spelling == b.spelling => Relation::Same,
-        // "Index the column" is "add an index on the column".
-        Relation::Open | Relation::Unrelated if is_spoken_of(a, b) || is_spoken_of(b, a) => {
-            Relation::Near
-        }
-        Relation::Near if sets_a_value(a, &first, &second) || sets_a_value(b, &second, &first) => {
-            Relation::Same
-        }
-        relation => relation,
-    }
+    let orders =
+        a.new_values.iter().flat_map(|a| b.new_values.iter().filter_map(|b| a.partial_cmp(b)));
+    let differ = orders.map(|order| order.is_ne()).reduce(|a, b| a && b).unwrap_or(false);
+    let is_other_call = a.tool.is_some() && a.tool == b.tool && sign != Sign::VagueVerbs;
+    Some(vec![
+        (sign, 1.0),
+        Sign::OtherValue.when(differ),
+        Sign::OtherSubcommand.when(is_other_call),
+    ])
+}
+
+/// "Add an index on the column" speaks of the verb in "index the column".
+fn speaks_of(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> bool {
+    let verbs = backdrop.vocabulary.verbs();
+    let is_said =
+        |stem: &String| step.terms.iter().any(|t| t.is_specific() && t.stems.contains(stem));
+    verbs.is_vague(&step.verb) && other.spelling.as_ref().is_some_and(is_said)
+}
+
+/// Even of unknown verbs, "unseal" is the opposite of "seal".
+fn undoes(step: &Step, other: &Step) -> bool {
+    let stems = |step: &Step| -> Vec<String> {
+        step.terms.iter().flat_map(|term| &term.stems).chain(&step.spelling).cloned().collect()
+    };
+    let (own, theirs) = (stems(step), stems(other));
+    let undone = own.iter().filter(|stem| !theirs.contains(stem));
+    undone
+        .filter_map(|stem| stem.strip_prefix("un"))
+        .any(|base| theirs.iter().any(|stem| stem == base))
 }
 
 /// With no way to tell its direction, setting a value may well be raising it, or lowering it.
@@ -34,28 +70,35 @@ fn sets_a_value(step: &Step, own: &Senses, other: &Senses) -> bool {
 /// The verb of a step that only sets a value, given what the value was before.
 fn directed(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> Senses {
     let mut senses = step.verb.clone();
-    if !senses.has(CHANGE) || step.new_values.is_empty() {
-        return senses;
-    }
-    let from = |old| direction(old, &step.new_values);
-    let beyond_other = || {
-        let verb = other.new_values.iter().find_map(|&reached| from(reached))?;
-        other.verb.has(verb).then_some(verb)
-    };
-    let is_same_value = step.new_values.iter().any(|value| other.new_values.contains(value));
-    let to_zero = || step.new_values.iter().all(|new| new.value == 0.0).then_some(LOWER);
-    let verb = other
-        .old_value
-        .and_then(from)
-        .or_else(beyond_other)
-        .or_else(to_zero)
-        .or_else(|| (!is_same_value).then(|| from(backdrop.present_value(step)?))?);
-    // Going back to the value that the other step left is undoing it.
-    let undoes = other.old_value.is_some_and(|old| step.new_values.contains(&old));
-    let undone = undoes.then(|| if other.verb.has(RAISE) { LOWER } else { RAISE });
-    if let Some(verb) = undone.or(verb) {
+    if senses.has(CHANGE)
+        && !step.new_values.is_empty()
+        && let Some(verb) = infer_direction(step, other, backdrop)
+    {
         senses.remove(CHANGE);
         senses.add(verb);
     }
     senses
+}
+
+fn infer_direction(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> Option<&'static str> {
+    let from = |old| direction(old, &step.new_values);
+    let theirs = [RAISE, LOWER].into_iter().find(|verb| other.verb.has(verb));
+    let against = theirs.map(|verb| if verb == RAISE { LOWER } else { RAISE });
+    if let Some(old) = other.old_value {
+        // Going back to the value that the other step left is undoing it.
+        return if step.new_values.contains(&old) { against } else { from(old) };
+    }
+    if step.new_values.iter().all(|new| new.value == 0.0) {
+        return Some(LOWER);
+    }
+    if step.new_values.iter().any(|new| other.new_values.contains(new)) {
+        return theirs;
+    }
+    let reached = other.new_values.first().copied();
+    let beyond = reached.and_then(from).filter(|&verb| Some(verb) == theirs);
+    let far_short = || {
+        let ratio = step.new_values[0].value / reached.filter(|&r| from(r).is_some())?.value;
+        against.filter(|_| ratio.max(ratio.recip()) >= FAR_SHORT)
+    };
+    beyond.or_else(|| from(backdrop.present_value(step)?)).or_else(far_short)
 }

@@ -58,7 +58,8 @@ fn openings(vocabulary: &Vocabulary, sentence: &[Word]) -> Vec<Opening> {
             let resumes = before.form == Form::Pause || matches!(&*before.text, "then" | "but");
             let digresses = before.is(Grammar::Aside) || before.is(Grammar::Exclusion);
             in_aside = !resumes && (in_aside || digresses && !is_verb);
-            if in_aside || is_verb || !(resumes || before.is(Grammar::Join)) {
+            let gives_means = before.text == "by" && sentence[at].text.ends_with("ing");
+            if in_aside || is_verb || !(resumes || gives_means || before.is(Grammar::Join)) {
                 continue;
             }
         }

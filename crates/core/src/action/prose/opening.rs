@@ -51,7 +51,11 @@ impl<'a> Stretch<'a> {
         let (at, verb) = verbs.next().or_else(|| self.hyphenated(first_content?))?;
         let is_subject = self.words[..at].iter().any(|word| word.is(Grammar::Article))
             || self.is_noun(at) && verb.positions.len() == 1 && !self.takes_object(at);
-        if is_subject && self.has_finite_verb(at) {
+        let is_said_of_something = at > 0
+            && self.words[at - 1].is(Grammar::Article)
+            && !self.vocabulary.verbs().is_base_form(&self.words[at])
+            && !self.words[at].text.ends_with("ion");
+        if is_said_of_something || is_subject && self.has_finite_verb(at) {
             return None;
         }
         Some(self.opening(self.delegated(verb), at, 0))
@@ -60,8 +64,7 @@ impl<'a> Stretch<'a> {
     /// "The cache was flushed", "the cache should be flushed".
     pub fn passive(&self) -> Option<Opening> {
         let auxiliary = (0..self.main).rfind(|&at| self.words[at].is(Grammar::Auxiliary))?;
-        let is_particle_verb = |at: &usize| self.words[*at].is_content();
-        let at = (auxiliary + 1..self.main).find(is_particle_verb)?;
+        let at = (auxiliary + 1..self.main).find(|&at| self.words[at].is_content())?;
         let (word, helper) = (&self.words[at], self.words[auxiliary].text.as_str());
         let is_needed = helper.starts_with("need");
         let is_participle =
@@ -101,7 +104,10 @@ impl<'a> Stretch<'a> {
     pub fn unknown_verb(&self) -> Option<Opening> {
         let at = (0..self.main).find(|&at| self.words[at].is_content())?;
         let is_led = self.words[..at].iter().all(|word| !word.is(Grammar::Article));
-        let is_verb = is_led && self.words[at].form == Form::Plain && self.takes_object(at);
+        let is_verb = is_led
+            && self.words[at].form == Form::Plain
+            && (self.takes_object(at)
+                || self.vocabulary.is_past_tense(&self.words[at]) && self.named_verb().is_none());
         let verb = Found { senses: Senses::default(), positions: vec![at] };
         (is_verb && !self.is_noun(at) && !self.has_finite_verb(at))
             .then(|| self.opening(verb, at, 0))
@@ -126,13 +132,25 @@ impl<'a> Stretch<'a> {
     fn verb_at(&self, at: usize) -> Option<Found> {
         let verb = self.vocabulary.verbs().opening(&self.words[at..])?.shifted(at);
         let is_cut = |&own: &usize| {
-            self.words.get(own + 1).is_some_and(|next| next.joined)
-                && !verb.positions.contains(&(own + 1))
+            let goes_on = self.words.get(own + 1).is_some_and(|next| next.joined);
+            goes_on && !verb.positions.contains(&(own + 1))
         };
-        let word = &self.words[at];
-        let is_function_word =
-            !word.is_content() && verb.positions.len() == 1 && !self.takes_object(at);
-        (!word.joined && !is_function_word && !verb.positions.iter().any(is_cut)).then_some(verb)
+        let is_whole = !self.words[at].joined && !verb.positions.iter().any(is_cut);
+        let is_meant =
+            self.words[at].is_content() || verb.positions.len() > 1 || self.governs_a_noun(at);
+        // "Connections" has the stem of "connect".
+        let is_plural = self.is_noun(at)
+            && self.words[at].text.ends_with('s')
+            && !self.vocabulary.verbs().is_base_form(&self.words[at]);
+        (is_whole && is_meant && !is_plural).then_some(verb)
+    }
+
+    /// "Let" and "up" are verbs in "let Redis use more" and "up the limit", and not in "let us".
+    fn governs_a_noun(&self, at: usize) -> bool {
+        let is_noun =
+            |next: &Word| next.is_content() && !self.vocabulary.verbs().is_base_form(next);
+        self.words[at].text != "lets"
+            && (self.takes_object(at) || self.words.get(at + 1).is_some_and(is_noun))
     }
 
     /// "Force-delete", "re-enable".
@@ -163,51 +181,52 @@ impl<'a> Stretch<'a> {
         }
     }
 
-    /// The first verb from `start` on, a word that cannot be a noun before one that can.
+    /// The likeliest verb from `start` to the first place: one that cannot be a noun, and that
+    /// no other follows as "restart" follows "warm".
     fn later_verb(&self, start: usize) -> Option<Found> {
-        let is_candidate = |at: &usize| self.words[*at].is_content();
-        let candidates = (start..self.main).filter(is_candidate).filter_map(|at| self.verb_at(at));
+        let verbs = self.vocabulary.verbs();
+        let is_place = |at: &usize| *at > start && self.words[*at].is(Grammar::Place);
+        let end = (start..self.main).find(is_place).unwrap_or(self.main);
         let is_telling = |verb: &Found| {
-            let word = &self.words[verb.positions[0]];
+            let at = verb.positions[0];
+            let word = &self.words[at];
             let is_adjective = self.vocabulary.is_past_tense(word) || word.text.ends_with("ing");
-            let is_last = verb.positions.iter().any(|at| at + 1 >= self.main);
-            let is_asked = verb.positions[0] > 0 && self.words[verb.positions[0] - 1].text == "to";
+            let is_last = verb.positions.iter().any(|at| at + 1 >= end);
+            let is_asked = at > 0 && self.words[at - 1].text == "to";
             !verb.senses.is_only(RUN)
                 && (!is_adjective || is_last)
                 && (!verb.senses.has(LOOK) || is_asked)
         };
-        candidates.filter(is_telling).min_by_key(|verb| {
-            let is_noun = verb.positions.len() == 1 && self.is_noun(verb.positions[0]);
-            (is_noun, self.vocabulary.verbs().is_vague(&verb.senses))
+        let candidates = (start..end).filter(|&at| self.words[at].is_content());
+        candidates.filter_map(|at| self.verb_at(at)).filter(is_telling).min_by_key(|verb| {
+            let at = verb.positions[0];
+            let is_alone = verb.positions.len() == 1;
+            let is_followed = self.words.get(at + 1).is_some_and(|next| verbs.is_base_form(next));
+            (is_alone && self.is_noun(at), verbs.is_vague(&verb.senses), is_alone && is_followed)
         })
     }
 
     fn opening(&self, verb: Found, at: usize, start: usize) -> Opening {
-        let before = &self.words[..at];
-        let negation = before.iter().position(|word| word.is(Grammar::Negation));
-        // "Shouldn't we restart?" and "why not restart?" suggest it.
-        let is_question = negation.is_some_and(|not| {
-            not > 0 && before[not - 1].text == "why"
-                || before.get(not + 1).is_some_and(|next| matches!(&*next.text, "we" | "i" | "you"))
-        });
-        let is_judged =
-            self.words[at..self.main.max(at)].iter().any(|word| word.is(Grammar::Report));
-        let is_gerund = self.words[at].text.ends_with("ing");
-        let is_refuted = (is_judged
-            || self.words[at..self.main.max(at)].iter().any(|word| word.is(Grammar::Negation)))
-            && is_gerund
-            && at == 0;
-        let mood = if negation.is_some() && !is_question {
+        let mood = if is_negated(&self.words[..at]) {
             Mood::Negated
-        } else if self.vocabulary.is_past_tense(&self.words[at])
-            || before.iter().any(|word| word.is(Grammar::Report))
-            || is_refuted
-        {
+        } else if self.is_reported(at) {
             Mood::Reported
         } else {
             Mood::Proposed
         };
         Opening { verb, mood, start }
+    }
+
+    /// "We restarted it", "we tried restarting it", "restarting it did not help".
+    fn is_reported(&self, at: usize) -> bool {
+        let tells_outcome = |word: &Word| {
+            word.is(Grammar::Report) || word.is(Grammar::Negation) || word.text == "failed"
+        };
+        let is_judged = self.words[at].text.ends_with("ing")
+            && self.words[at..].iter().take_while(|word| !word.is_punctuation()).any(tells_outcome);
+        let was_tried =
+            self.words[..at].iter().any(|word| matches!(&*word.text, "tried" | "attempted"));
+        self.vocabulary.is_past_tense(&self.words[at]) || is_judged || was_tried
     }
 
     fn is_noun(&self, at: usize) -> bool {
@@ -230,4 +249,15 @@ impl<'a> Stretch<'a> {
         };
         (at + 1..self.main).any(is_finite)
     }
+}
+
+/// "Shouldn't we restart?" and "why not restart?" hold a "not", and suggest it all the same.
+fn is_negated(before_verb: &[Word]) -> bool {
+    let Some(not) = before_verb.iter().position(|word| word.is(Grammar::Negation)) else {
+        return false;
+    };
+    let asks_why = before_verb[..not].last().is_some_and(|word| word.text == "why");
+    let is_inverted =
+        before_verb.get(not + 1).is_some_and(|word| matches!(&*word.text, "we" | "i" | "you"));
+    !asks_why && !is_inverted
 }

@@ -2,6 +2,7 @@
 
 use super::clause::Clause;
 use crate::action::Vocabulary;
+use crate::action::amount::Dimension;
 use crate::action::step::Draft;
 use crate::action::target::Role;
 use crate::action::vocabulary::verbs::CHANGE;
@@ -15,13 +16,25 @@ pub fn draft(vocabulary: &Vocabulary, text: &str, clause: &Clause) -> Draft {
     let mut has_object = false;
     for (at, word) in clause.words.iter().enumerate() {
         role = next_role(vocabulary, role, has_object, &clause.words[at..]);
+        if role == Some(Role::Object) && describes_the_object(vocabulary, &clause.words, at) {
+            role = Some(Role::Detail);
+        }
         has_object |= word.is_content();
         let Some(role) = role else { continue };
         if role == Role::Aside && has_object && word.span.start > clause.span.start {
             end = end.min(word.span.start);
         }
         note_value(&mut draft, role, &clause.words[..=at]);
-        draft.words.push((role, word.clone()));
+        let is_serial =
+            word.amount().is_some() && !draft.adjusts() && numbers_something(&clause.words, at);
+        draft.words.push((
+            role,
+            if is_serial {
+                Word { form: Form::Part, joined: true, ..word.clone() }
+            } else {
+                word.clone()
+            },
+        ));
     }
     draft.add(Role::Aside, clause.setting.iter().cloned());
     draft.clause = Some(text[clause.span.start..end].trim_end().to_owned());
@@ -105,4 +118,26 @@ fn note_value(draft: &mut Draft, role: Role, words: &[Word]) {
     {
         (draft.old_value, draft.new_values) = (Some(old), vec![new]);
     }
+}
+
+/// "The node *hosting* the database" is a relative clause without its "that".
+fn describes_the_object(vocabulary: &Vocabulary, words: &[Word], at: usize) -> bool {
+    let nouns = vocabulary.nouns();
+    let [_, .., noun, word] = &words[..=at] else { return false };
+    let is_participle =
+        word.form == Form::Plain && word.text.ends_with("ing") && !nouns.knows(word);
+    let has_object =
+        words.get(at + 1).is_some_and(|next| !nouns.knows(next) || next.form != Form::Plain);
+    is_participle && has_object && nouns.knows(noun)
+}
+
+/// The 4 of "broker 4" is part of a name, unlike that of "kill 4 brokers".
+fn numbers_something(words: &[Word], at: usize) -> bool {
+    let follows_noun =
+        words[..at].last().is_some_and(|before| before.is_content() && before.amount().is_none());
+    let is_small = words[at].text.len() <= 3 && words[at].text.chars().all(char::is_numeric);
+    follows_noun
+        && is_small
+        && words[at].amount().is_some_and(|amount| amount.dimension == Dimension::Count)
+        && !words.get(at + 1).is_some_and(Word::is_content)
 }

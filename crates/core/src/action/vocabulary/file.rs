@@ -44,6 +44,7 @@ impl List {
 pub struct VerbEntry {
     pub words: List,
     pub vague: bool,
+    pub swaps: bool,
     pub cues: List,
     pub when: BTreeMap<String, List>,
     pub near: List,
@@ -89,6 +90,7 @@ pub struct CommandsEntry {
     pub rehearsals: List,
     pub switches: List,
     pub ignore: List,
+    pub scope: List,
     pub place: List,
     pub target: List,
     pub old_value: List,
@@ -104,6 +106,7 @@ pub struct ToolEntry {
     pub bare: bool,
     pub switches: List,
     pub ignore: List,
+    pub scope: List,
     pub place: List,
     pub target: List,
     pub values: List,
@@ -117,7 +120,7 @@ pub struct ToolEntry {
 }
 
 impl File {
-    /// Runs the examples with no embedding, so that each rests on the vocabulary alone.
+    /// Runs the examples with a middling closeness, so that each rests on the vocabulary alone.
     pub fn broken_examples(&self, vocabulary: &Vocabulary) -> Vec<VocabularyError> {
         let scene = Scene { symptoms: "", service: None, closeness: &|_, _| 0.5 };
         let repeats =

@@ -16,11 +16,14 @@ use nouns::Nouns;
 use tools::Tools;
 use verbs::Verbs;
 
-pub(super) const BUILT_IN: [&str; 4] = [
+pub(super) const BUILT_IN: [&str; 7] = [
     include_str!("../../../data/grammar.toml"),
     include_str!("../../../data/verbs.toml"),
     include_str!("../../../data/nouns.toml"),
-    include_str!("../../../data/tools.toml"),
+    include_str!("../../../data/tools/shell.toml"),
+    include_str!("../../../data/tools/machines.toml"),
+    include_str!("../../../data/tools/platforms.toml"),
+    include_str!("../../../data/tools/stores.toml"),
 ];
 
 /// The verbs, synonyms and command shapes that actions are read with. Cheap to clone.
@@ -62,7 +65,7 @@ impl Vocabulary {
         broken.into_iter().next().map_or(Ok(vocabulary), Err)
     }
 
-    pub(crate) fn from_sources(sources: &[&str]) -> Result<Self, VocabularyError> {
+    fn from_sources(sources: &[&str]) -> Result<Self, VocabularyError> {
         let files = sources.iter().map(|source| toml::from_str(source));
         let files: Vec<File> = files.collect::<Result<_, _>>()?;
         let grammar = files.iter().flat_map(|file| &file.grammar);

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::VocabularyError;
 use super::file::{File, List, NounClass};
-use crate::action::word::Word;
+use crate::action::word::{Grammar, Word};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct NounId(usize);
@@ -77,6 +77,9 @@ impl Nouns {
         let longest =
             words.iter().take(LONGEST_NOUN).take_while(|word| !word.is_punctuation()).count();
         (1..=longest).rev().find_map(|length| {
+            let is_whole =
+                |word: &Word| word.is_content() || length > 1 && word.is(Grammar::Filler);
+            (is_whole(words[0]) && is_whole(words[length - 1])).then_some(())?;
             let spelling: String = words[..length].iter().map(|word| word.text.as_str()).collect();
             Some((length, self.by_spelling.get(&key(&spelling))?.as_slice()))
         })
@@ -101,6 +104,13 @@ impl Nouns {
         noun == sort || parents.iter().any(|&p| p == sort || self.all[p.0].is.contains(&sort))
     }
 
+    pub fn are_siblings(&self, a: &[NounId], b: &[NounId]) -> bool {
+        let share_a_sort = |a: &NounId, b: &NounId| {
+            self.all[a.0].is.iter().any(|sort| self.all[b.0].is.contains(sort))
+        };
+        !self.can_be_one(a, b) && a.iter().any(|a| b.iter().any(|b| share_a_sort(a, b)))
+    }
+
     pub fn are_opposite(&self, a: &[NounId], b: &[NounId]) -> bool {
         let opposes = |a: &NounId, b: &NounId| self.all[a.0].opposite.contains(b);
         a.iter().any(|a| b.iter().any(|b| opposes(a, b) || opposes(b, a)))
@@ -112,10 +122,8 @@ impl Nouns {
 fn key(spelling: &str) -> String {
     let letters = spelling.chars().filter(|c| c.is_alphanumeric());
     let mut key: String = letters.flat_map(char::to_lowercase).collect();
-    for ending in ['s', 'e', 'i', 'y'] {
-        if key.len() > 3 && key.ends_with(ending) {
-            key.pop();
-        }
+    while key.len() > 3 && key.ends_with(['s', 'e', 'i', 'y']) {
+        key.pop();
     }
     key
 }

@@ -26,6 +26,8 @@ pub enum OptionUse {
     /// The option takes no value.
     Switch,
     Ignored,
+    /// A namespace or a region, which prose seldom bothers to name.
+    Scope,
     Place,
     Target,
     OldValue,
@@ -87,6 +89,7 @@ impl Tools {
         self.rehearsals.add(&entry.rehearsals);
         self.options.add(&entry.switches, OptionUse::Switch);
         self.options.add(&entry.ignore, OptionUse::Ignored);
+        self.options.add(&entry.scope, OptionUse::Scope);
         self.options.add(&entry.place, OptionUse::Place);
         self.options.add(&entry.target, OptionUse::Target);
         self.options.add(&entry.old_value, OptionUse::OldValue);
@@ -113,6 +116,11 @@ pub fn program_name(program: &str) -> &str {
 }
 
 impl Tool {
+    /// What it makes of text that is piped into it.
+    pub fn takes_on_input(&self) -> Option<Payload> {
+        self.runs.iter().find(|(lead, _)| lead == "<").map(|&(_, payload)| payload)
+    }
+
     fn add(&mut self, entry: &ToolEntry) -> Result<(), VocabularyError> {
         self.about.add(&entry.about);
         self.conventional |= entry.conventional;
@@ -122,6 +130,7 @@ impl Tool {
         self.does.extend(entry.does.clone());
         self.options.add(&entry.switches, OptionUse::Switch);
         self.options.add(&entry.ignore, OptionUse::Ignored);
+        self.options.add(&entry.scope, OptionUse::Scope);
         self.options.add(&entry.place, OptionUse::Place);
         self.options.add(&entry.target, OptionUse::Target);
         self.options.add(&entry.values, OptionUse::Value);
@@ -135,7 +144,7 @@ impl Tool {
                 _ => return Err(VocabularyError::NoPayload(shape.to_owned())),
             };
             if lead.starts_with('-') {
-                self.options.0.insert(lead.to_owned(), OptionUse::Ignored);
+                self.options.0.entry(lead.to_owned()).or_insert(OptionUse::Ignored);
             }
             self.runs.push((lead.to_owned(), payload));
         }

@@ -48,6 +48,10 @@ impl Senses {
         }
     }
 
+    pub fn extend(&mut self, more: &Self) {
+        more.iter().for_each(|verb| self.add(verb));
+    }
+
     pub fn remove(&mut self, verb: &str) {
         self.0.retain(|sense| sense != verb);
     }
@@ -70,6 +74,8 @@ impl Found {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Relation {
     Same,
+    /// The same, but only as "change" is the same as "change".
+    Vague,
     Near,
     /// One of them is unknown, or says only that something was run.
     Open,
@@ -98,6 +104,7 @@ pub struct Verbs {
     cues: Phrases,
     spellings: HashSet<String>,
     vague: HashSet<String>,
+    swaps: HashSet<String>,
     near: Pairs,
     opposite: Pairs,
     applies: Pairs,
@@ -123,6 +130,7 @@ impl Verbs {
             let first_words = entry.words.iter().filter_map(|phrase| phrase.split(' ').next());
             verbs.spellings.extend(first_words.map(str::to_lowercase));
             verbs.vague.extend(entry.vague.then(|| name.clone()));
+            verbs.swaps.extend(entry.swaps.then(|| name.clone()));
             let pair = |other: &str| (name.clone(), other.to_owned());
             verbs.near.extend(entry.near.iter().map(pair));
             verbs.opposite.extend(entry.opposite.iter().map(pair));
@@ -161,19 +169,27 @@ impl Verbs {
         (1..furthest).find(ends_clause).unwrap_or(furthest)
     }
 
-    /// The verb that the first of `words` turns `senses` into: "add" with "more" is `raise`.
-    pub fn cue(&self, senses: &Senses, words: &[Word]) -> Option<Found> {
-        let applies = |cue: &&Phrase| match &cue.after {
-            Some(verb) => senses.has(verb),
-            None => self.is_vague(senses),
-        };
-        let cues = self.cues.starting(words.first()?).filter(applies);
-        let mut found = Found::default();
-        for (positions, cue) in cues.filter_map(|cue| Some((cue.find(words, words.len())?, cue))) {
-            found.senses.add(&cue.verb);
-            found.positions.extend(positions);
-        }
-        (!found.senses.is_empty()).then_some(found)
+    /// The verb that the first of `words` turns a vague one into: "more" makes it `raise`.
+    pub fn cue(&self, senses: &Senses, words: &[Word]) -> Senses {
+        let is_open = senses.is_empty() || senses.iter().any(|sense| self.vague.contains(sense));
+        self.cues.find(words, |cue| is_open && cue.after.is_none())
+    }
+
+    /// What else a verb means when `words` are its object: deleting a pod is restarting it.
+    pub fn implied(&self, senses: &Senses, words: &[Word]) -> Senses {
+        self.cues.find(words, |cue| cue.after.as_ref().is_some_and(|verb| senses.has(verb)))
+    }
+
+    pub fn without_vague(&self, senses: &Senses) -> Senses {
+        Senses(senses.0.iter().filter(|sense| !self.vague.contains(*sense)).cloned().collect())
+    }
+
+    /// The verb that a run-together word starts with, and the rest of it: `disablegossip`.
+    pub fn prefix<'a>(&self, word: &'a str) -> Option<(&'a str, &'a str)> {
+        const SHORTEST_PIECE: usize = 3;
+        let cuts = (SHORTEST_PIECE..word.len().saturating_sub(SHORTEST_PIECE).min(12)).rev();
+        cuts.filter_map(|at| word.split_at_checked(at))
+            .find(|(verb, _)| self.spellings.contains(*verb))
     }
 
     /// It is spelled as the vocabulary spells a verb, with no ending.
@@ -184,6 +200,11 @@ impl Verbs {
     /// It leaves to the other words what is done: "set", "add", "run", or no known verb at all.
     pub fn is_vague(&self, senses: &Senses) -> bool {
         senses.iter().all(|sense| self.vague.contains(sense))
+    }
+
+    /// It makes two sides trade places, so either side can be named as its object.
+    pub fn swaps(&self, senses: &Senses) -> bool {
+        senses.iter().any(|sense| self.swaps.contains(sense))
     }
 
     pub fn is_remedial(&self, senses: &Senses) -> bool {
@@ -200,7 +221,7 @@ impl Verbs {
         } else if either_way(&self.opposite) {
             Relation::Opposite
         } else if a.iter().any(|sense| b.has(sense)) {
-            Relation::Same
+            Relation::Vague
         } else if either_way(&self.near) {
             Relation::Near
         } else {
@@ -243,6 +264,16 @@ impl Phrases {
                 self.0.entry(first).or_default().push(phrase);
             }
         }
+    }
+
+    fn find(&self, words: &[Word], applies: impl Fn(&Phrase) -> bool) -> Senses {
+        let mut senses = Senses::default();
+        for phrase in words.iter().take(1).flat_map(|first| self.starting(first)) {
+            if applies(phrase) && phrase.find(words, words.len()).is_some() {
+                senses.add(&phrase.verb);
+            }
+        }
+        senses
     }
 
     fn starting(&self, word: &Word) -> impl Iterator<Item = &Phrase> {
