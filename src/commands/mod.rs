@@ -10,6 +10,7 @@ mod doctor;
 mod guard;
 mod history;
 mod import;
+mod mcp;
 mod memories;
 mod reading;
 mod record;
@@ -91,6 +92,8 @@ pub enum Command {
     Status(status::Status),
     /// Serve the pages and the HTTP API
     Serve(serve::Serve),
+    /// Give an MCP client the tools, over standard input and output
+    Mcp,
     /// Create, list and revoke the tokens that a server accepts
     #[command(subcommand)]
     Token(token::Token),
@@ -138,6 +141,7 @@ impl Command {
             Self::Chat(command) => command.run(&Context::open(flags)?),
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Serve(command) => command.run(&Context::open(flags)?),
+            Self::Mcp => mcp::run(&Context::open(flags)?),
             Self::Token(command) => command.run(&Context::open(flags)?),
             Self::Backup(command) => command.run(&Context::open(flags)?),
             Self::Restore(command) => command.run(&Context::open(flags)?),

@@ -48,8 +48,9 @@ impl Serve {
 }
 
 /// Plain lines for a person at a terminal, and JSON for anything else.
-fn start_logging() {
-    let filter = EnvFilter::try_from_env("PRECEDENT_LOG").unwrap_or_else(|_| "info".into());
+pub fn start_logging() {
+    let filter =
+        EnvFilter::try_from_env("PRECEDENT_LOG").unwrap_or_else(|_| "info,rmcp=warn".into());
     let logs = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
     if io::stderr().is_terminal() {
         logs.with_target(false).init();

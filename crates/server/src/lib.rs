@@ -10,6 +10,7 @@ mod error;
 mod extract;
 mod hindsight;
 pub mod hooks;
+mod mcp;
 mod metrics;
 mod model_metrics;
 mod observe;
@@ -31,6 +32,7 @@ use tokio::runtime::Runtime;
 
 pub use access::MAKE_A_TOKEN;
 pub use app::{App, Settings};
+pub use mcp::serve_stdio;
 pub use routes::router;
 
 /// How long work in progress gets to finish. Orchestrators usually kill after 30 seconds.

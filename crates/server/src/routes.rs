@@ -15,7 +15,7 @@ use utoipa_axum::routes;
 use crate::app::App;
 use crate::error::Error;
 use crate::extract::{Json, MAX_BODY_BYTES};
-use crate::{access, api, hindsight, hooks, metrics, observe, pages};
+use crate::{access, api, hindsight, hooks, mcp, metrics, observe, pages};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -31,6 +31,7 @@ fn guarded() -> OpenApiRouter<App> {
         .merge(api::routes())
         .merge(hindsight::routes().into())
         .routes(routes!(metrics::metrics))
+        .routes(routes!(mcp::mcp))
 }
 
 /// Routes that hold nothing private, or that check a signature of their own.

@@ -4,6 +4,7 @@ use precedent_agent::Agent;
 use precedent_agent::advise::Subject;
 use precedent_agent::model::Unaided;
 use precedent_core::{Brief, Finding, Situation};
+use rmcp::schemars::{self, JsonSchema};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
@@ -69,27 +70,37 @@ async fn incident_brief(
 }
 
 /// An action, with either the symptoms or the id of an incident.
-#[derive(Deserialize, ToSchema)]
-struct Proposal {
+#[derive(Deserialize, ToSchema, JsonSchema)]
+pub struct Proposal {
+    /// What you mean to do, in words or as the command.
     action: String,
+    /// What is wrong, if there is no incident yet.
     symptoms: Option<String>,
+    /// The id of the incident that you are working on.
     incident: Option<String>,
     service: Option<String>,
     environment: Option<std::collections::BTreeMap<String, String>>,
+}
+
+impl Proposal {
+    pub fn into_question(self) -> Result<(Subject, String)> {
+        let Self { action, symptoms, incident, service, environment } = self;
+        let environment = environment.unwrap_or_default();
+        let subject = match (symptoms, incident) {
+            (Some(symptoms), None) => {
+                Subject::Situation(Situation { service, environment, ..Situation::new(symptoms) })
+            }
+            (None, Some(id)) => Subject::Incident { id, service, environment },
+            _ => return Err(Error::invalid("symptoms", "give either symptoms or incident")),
+        };
+        Ok((subject, action))
+    }
 }
 
 /// Is this safe? The verdict on one action or command.
 #[utoipa::path(post, path = "/check", tag = "advice", params(InBank), request_body = Proposal,
     responses((status = OK, body = Finding)))]
 async fn check(access: Access<Read>, Json(proposal): Json<Proposal>) -> Result<Json<Finding>> {
-    let Proposal { action, symptoms, incident, service, environment } = proposal;
-    let environment = environment.unwrap_or_default();
-    let subject = match (symptoms, incident) {
-        (Some(symptoms), None) => {
-            Subject::Situation(Situation { service, environment, ..Situation::new(symptoms) })
-        }
-        (None, Some(id)) => Subject::Incident { id, service, environment },
-        _ => return Err(Error::invalid("symptoms", "give either symptoms or incident")),
-    };
+    let (subject, action) = proposal.into_question()?;
     access.run(|agent| agent.check(&access.bank, subject, &action)).await.map(Json)
 }

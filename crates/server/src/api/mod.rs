@@ -17,6 +17,9 @@ use utoipa_axum::routes;
 pub use history::Filters;
 pub use record::{Ending, SetAside, Tried};
 
+pub use advise::Proposal;
+pub use record::Advice;
+
 use crate::app::App;
 
 pub fn routes() -> OpenApiRouter<App> {

@@ -25,7 +25,7 @@ pub fn routes() -> OpenApiRouter<App> {
 }
 
 #[derive(Serialize, ToSchema)]
-struct Advice {
+pub struct Advice {
     /// The incident's id.
     id: String,
     #[serde(flatten)]
@@ -33,7 +33,11 @@ struct Advice {
 }
 
 impl Advice {
-    fn after(agent: &Agent, bank: &BankName, changed: Incident) -> precedent_agent::Result<Self> {
+    pub fn after(
+        agent: &Agent,
+        bank: &BankName,
+        changed: Incident,
+    ) -> precedent_agent::Result<Self> {
         Ok(Self { brief: agent.ask(bank, Subject::incident(&changed.id))?, id: changed.id })
     }
 }
