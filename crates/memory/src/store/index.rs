@@ -1,12 +1,19 @@
-//! One shelf in memory: an exact scan of its vectors, and an inverted index of its terms.
+//! One shelf in memory: a scan of its vectors, and an inverted index of its terms.
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::sketches::Sketches;
 use crate::entry::{Entry, Key};
 use crate::search::{Candidates, Probe, Statistics};
 use crate::terms::Term;
+
+/// Up to this many visible entries, every vector is compared exactly.
+const EXACT_UP_TO: usize = 20_000;
+/// Beyond that, this many entries for each one wanted are picked by their sketches first.
+const SHORTLIST_FACTOR: usize = 8;
+const SHORTEST_SHORTLIST: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -15,9 +22,13 @@ pub(super) struct Index {
     slots: Vec<Option<Slot>>,
     slot_of: HashMap<Key, usize>,
     postings: HashMap<Term, Vec<Posting>>,
+    /// One for each slot, once there are too many slots for an exact scan.
+    sketches: Sketches,
 }
 
+/// What every search needs of an entry is repeated here, to keep it off the entry's own memory.
 struct Slot {
+    key: Key,
     entry: Arc<Entry>,
     length: u32,
 }
@@ -57,7 +68,12 @@ impl Index {
             }
         }
         self.slot_of.insert(entry.key, self.slots.len());
-        self.slots.push(Some(Slot { length: entry.length(), entry }));
+        self.slots.push(Some(Slot { key: entry.key, length: entry.length(), entry }));
+        if self.slots.len() > EXACT_UP_TO {
+            for slot in &self.slots[self.sketches.len()..] {
+                self.sketches.push(slot.as_ref().map(|slot| slot.entry.as_ref()));
+            }
+        }
     }
 
     fn compact(&mut self) {
@@ -72,15 +88,32 @@ impl Index {
             .map(|slot| slot.as_ref().filter(|slot| probe.filter.admits(&slot.entry)))
             .collect();
         let statistics = self.statistics(&visible, probe.terms);
-        let by_meaning = visible.iter().flatten();
-        let by_meaning = by_meaning.map(|slot| (slot.entry.closeness(probe.vector), *slot));
+        let near = self.shortlist(&visible, probe, statistics.entries).into_iter();
+        let by_meaning = near.map(|slot| (slot.entry.closeness(probe.vector), slot));
         let by_keywords = self.keyword_scores(&visible, probe.terms, &statistics);
 
-        let mut entries = best(by_meaning.collect(), probe.depth);
-        entries.extend(best(by_keywords, probe.depth));
-        entries.sort_unstable_by_key(|entry| entry.key);
-        entries.dedup_by_key(|entry| entry.key);
+        let mut chosen = best(by_meaning.collect(), probe.depth);
+        chosen.extend(best(by_keywords, probe.depth));
+        chosen.sort_unstable_by_key(|slot| slot.key);
+        chosen.dedup_by_key(|slot| slot.key);
+        let entries = chosen.into_iter().map(|slot| Arc::clone(&slot.entry)).collect();
         Candidates { entries, statistics }
+    }
+
+    /// The entries whose vectors are worth comparing exactly, out of `count` that are visible.
+    fn shortlist<'a>(
+        &self,
+        visible: &[Option<&'a Slot>],
+        probe: &Probe<'_>,
+        count: usize,
+    ) -> Vec<&'a Slot> {
+        if count <= EXACT_UP_TO {
+            return visible.iter().flatten().copied().collect();
+        }
+        let likeness = self.sketches.likeness_to(probe.vector);
+        let scored = visible.iter().enumerate();
+        let scored = scored.filter_map(|(place, slot)| slot.map(|slot| (likeness(place), slot)));
+        best(scored.collect(), probe.depth.saturating_mul(SHORTLIST_FACTOR).max(SHORTEST_SHORTLIST))
     }
 
     fn postings(&self, term: Term) -> &[Posting] {
@@ -122,12 +155,49 @@ impl Index {
 }
 
 /// The `depth` highest, in any order. The newer entry wins a tie.
-fn best(mut scored: Vec<(f32, &Slot)>, depth: usize) -> Vec<Arc<Entry>> {
+fn best(mut scored: Vec<(f32, &Slot)>, depth: usize) -> Vec<&Slot> {
     if scored.len() > depth {
         scored.select_nth_unstable_by(depth, |(a, ours), (b, theirs)| {
-            b.total_cmp(a).then_with(|| theirs.entry.key.cmp(&ours.entry.key))
+            b.total_cmp(a).then_with(|| theirs.key.cmp(&ours.key))
         });
         scored.truncate(depth);
     }
-    scored.into_iter().map(|(_, slot)| Arc::clone(&slot.entry)).collect()
+    scored.into_iter().map(|(_, slot)| slot).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{EXACT_UP_TO, Entry, Index, Key, Probe};
+    use crate::entry::Passage;
+    use crate::search::Filter;
+    use crate::terms::Terms;
+    use crate::vector::Vector;
+
+    /// Unrelated for different keys.
+    fn vector(key: Key) -> Vector {
+        let digest = precedent_core::digest::digest(&[&key.to_string()]);
+        Vector::new(digest.bytes().map(|digit| (digit % 16).cast_signed() - 4).collect())
+    }
+
+    fn entry(key: Key) -> Option<Entry> {
+        let passage = Passage { role: 0, terms: Terms::default(), vector: Some(vector(key)) };
+        Some(Entry { key, at: None, labels: Vec::new(), passages: vec![passage] })
+    }
+
+    fn nearest(index: &Index, key: Key, filter: &Filter) -> Key {
+        index.search(&Probe { vector: &vector(key), terms: &[], filter, depth: 1 }).entries[0].key
+    }
+
+    #[test]
+    fn a_large_shelf_finds_the_nearest_through_sketches_and_follows_removals() {
+        let (mut index, size) = (Index::default(), EXACT_UP_TO as Key + 100);
+        (0..size).for_each(|key| index.apply(key, key, entry(key)));
+        index.apply(size, 7, None);
+
+        for key in [0, 8, size - 1] {
+            assert_eq!(nearest(&index, key, &Filter::EVERYTHING), key);
+        }
+        assert_ne!(nearest(&index, 7, &Filter::EVERYTHING), 7);
+        assert_eq!(nearest(&index, 8, &Filter::Key(9)), 9, "a filter applies before the shortlist");
+    }
 }

@@ -20,6 +20,7 @@ mod postgres;
 pub mod profiles;
 pub mod replies;
 mod row;
+mod sketches;
 mod sqlite;
 pub(crate) mod staged;
 pub mod tokens;
