@@ -1,7 +1,5 @@
 //! The brief on one screen, DO NOT first.
 
-use std::path::Path;
-
 use precedent_core::brief::{Cause, Hit};
 use precedent_core::gate::Evidence;
 use precedent_core::{Brief, Cleared, Confidence, Finding, Verdict};
@@ -9,7 +7,10 @@ use precedent_core::{Brief, Cleared, Confidence, Finding, Verdict};
 use super::{Screen, Tone, day};
 
 /// How many entries of a list get their evidence shown. The others are only named.
-const IN_FULL: usize = 3;
+const WARNINGS_IN_FULL: usize = 3;
+const FIXES_IN_FULL: usize = 2;
+const CAUSES: usize = 2;
+const SOURCES_OF_A_VERDICT: usize = 3;
 const PRECEDENTS: usize = 3;
 const QUOTE_LINES: usize = 2;
 
@@ -53,7 +54,7 @@ pub fn conclusion(screen: &mut Screen, brief: &Brief) {
 pub fn verdict(screen: &mut Screen, finding: &Finding) {
     let (tone, title) = title(finding.verdict());
     screen.say(0, tone, title);
-    entry(screen, finding, IN_FULL);
+    entry(screen, finding, SOURCES_OF_A_VERDICT);
 }
 
 pub fn hits(screen: &mut Screen, hits: &[Hit]) {
@@ -81,17 +82,19 @@ fn title(verdict: Verdict) -> (Tone, &'static str) {
 }
 
 fn section<'a>(screen: &mut Screen, verdict: Verdict, all: impl Iterator<Item = &'a Finding>) {
-    for (place, finding) in all.enumerate() {
-        if place == 0 {
-            let (tone, title) = title(verdict);
-            screen.heading(tone, title);
-        }
-        match finding.evidence().first() {
-            Some(first) if place >= IN_FULL => {
-                screen.say(2, Tone::Plain, &format!("{} ({})", finding.action(), first.incident));
-            }
-            _ => entry(screen, finding, 1),
-        }
+    // No warning is ever cut.
+    let (in_full, lines_for_the_rest) =
+        if verdict == Verdict::Avoid { (WARNINGS_IN_FULL, usize::MAX) } else { (FIXES_IN_FULL, 2) };
+    let all: Vec<_> = all.collect();
+    let (shown, rest) = all.split_at(in_full.min(all.len()));
+    if !shown.is_empty() {
+        let (tone, title) = title(verdict);
+        screen.heading(tone, title);
+    }
+    shown.iter().for_each(|finding| entry(screen, finding, 1));
+    if !rest.is_empty() {
+        let names: Vec<_> = rest.iter().map(|finding| finding.action()).collect();
+        screen.excerpt(2, Tone::Plain, &format!("Also: {}", names.join("; ")), lines_for_the_rest);
     }
 }
 
@@ -106,7 +109,7 @@ fn entry(screen: &mut Screen, finding: &Finding, sources: usize) {
             screen.excerpt(4, Tone::Faint, &format!("“{words}”"), QUOTE_LINES);
         }
         if source.is_some() || sources > 1 {
-            screen.say(4, Tone::Faint, &cite(incident, source.as_deref()));
+            screen.say(4, Tone::Faint, &cite(incident, source.as_deref().map(short)));
         }
     }
 }
@@ -115,21 +118,28 @@ fn causes(screen: &mut Screen, causes: &[Cause]) {
     if !causes.is_empty() {
         screen.heading(Tone::Strong, "LIKELY CAUSES");
     }
-    for Cause { category, text, tell_apart, evidence, .. } in causes {
+    for Cause { category, text, tell_apart, evidence, .. } in causes.iter().take(CAUSES) {
         screen.excerpt(2, Tone::Plain, &format!("{}: {text}", category.replace('_', " ")), 2);
         if let Some(hint) = tell_apart {
-            screen.say(4, Tone::Plain, hint);
+            screen.excerpt(4, Tone::Plain, hint, 2);
         }
         if let Some(first) = evidence.first() {
-            screen.say(4, Tone::Faint, &cite(&first.incident, first.source.as_deref()));
+            screen.say(4, Tone::Faint, &cite(&first.incident, first.source.as_deref().map(short)));
         }
     }
 }
 
-/// An incident and where it was read, with a path below the current folder made short.
+/// An incident and where it was read. A file that is named after it says both.
 fn cite(id: &str, source: Option<&str>) -> String {
-    let Some(source) = source else { return id.to_owned() };
-    let here = std::env::current_dir().unwrap_or_default();
-    let path = Path::new(source);
-    format!("{id} · {}", path.strip_prefix(here).unwrap_or(path).display())
+    match source {
+        None => id.to_owned(),
+        Some(source) if source.contains(id) => source.to_owned(),
+        Some(source) => format!("{id} · {source}"),
+    }
+}
+
+/// A path as its file and folder. The list of precedents has it whole.
+fn short(source: &str) -> &str {
+    let folder = source.rmatch_indices(['/', '\\']).nth(1).filter(|_| !source.contains("://"));
+    folder.map_or(source, |(at, _)| &source[at + 1..])
 }
