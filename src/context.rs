@@ -9,6 +9,7 @@ use precedent_agent::{Agent, Author};
 use precedent_core::BankName;
 use precedent_core::action::Vocabulary;
 use precedent_memory::embed::{LocalEmbedder, ModelFiles};
+use precedent_memory::entry::Kind;
 use precedent_memory::{Embedder, Memory, Store};
 use serde::Serialize;
 
@@ -56,6 +57,15 @@ impl Context {
             config_dir: settings.config_dir,
             hooks: settings.hooks,
         })
+    }
+
+    /// For a command that searches: the index loads on another core while the model does.
+    pub fn searching(flags: Flags, kind: Kind) -> Result<Self> {
+        let context = Self::open(flags)?;
+        let (agent, bank) = (Arc::clone(&context.agent), context.bank.clone());
+        // The search itself meets any failure again, and reports it.
+        std::thread::spawn(move || agent.preload(&bank, kind).ok());
+        Ok(context)
     }
 
     pub fn show<T: Serialize>(&self, result: &T, draw: impl FnOnce(&mut Screen, &T)) -> Result<()> {

@@ -28,6 +28,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::CommandFactory;
+use precedent_memory::entry::Kind::Incidents;
 
 use crate::context::Context;
 use crate::settings::Flags;
@@ -112,16 +113,16 @@ pub enum Command {
 impl Command {
     pub fn run(self, flags: Flags) -> Result<ExitCode> {
         match self {
-            Self::Check(command) => return command.run(&Context::open(flags)?),
+            Self::Check(command) => return command.run(&Context::searching(flags, Incidents)?),
             Self::Guard(command) => return Ok(command.run(flags)),
             Self::Doctor(command) => return command.run(flags),
             Self::Import(command) => return command.run(&Context::open(flags)?),
             Self::Respond(command) => return command.run(&Context::open(flags)?),
             Self::Run(command) => return command.run(&Context::open(flags)?),
-            Self::Ask(command) => command.run(&Context::open(flags)?),
-            Self::Search(command) => command.run(&Context::open(flags)?),
-            Self::Open(command) => command.run(&Context::open(flags)?),
-            Self::Record(command) => command.run(&Context::open(flags)?),
+            Self::Ask(command) => command.run(&Context::searching(flags, Incidents)?),
+            Self::Search(command) => command.run(&Context::searching(flags, Incidents)?),
+            Self::Open(command) => command.run(&Context::searching(flags, Incidents)?),
+            Self::Record(command) => command.run(&Context::searching(flags, Incidents)?),
             Self::Override(command) => command.run(&Context::open(flags)?),
             Self::Resolve(command) => command.run(&Context::open(flags)?),
             Self::Handover(command) => command.run(&Context::open(flags)?),

@@ -1,6 +1,7 @@
 //! Whether memory is ready, and how much it holds.
 
 use precedent_core::{BankName, Status};
+use precedent_memory::entry::Kind;
 use precedent_memory::store::{FORMAT_VERSION, banks, incidents};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -56,10 +57,21 @@ impl Agent {
         })
     }
 
-    /// Loads the model, the vocabulary and the bank's index, so that the first brief need not.
+    /// Loads the model and all that [`Self::preload`] does, so that the first request need not.
     pub fn warm(&self, bank: &BankName) -> Result<()> {
-        self.vocabulary();
-        self.search(bank, "warming up", 1).map(drop)
+        self.search(bank, "warming up", 1)?;
+        Kind::ALL.into_iter().try_for_each(|kind| self.preload(bank, kind))
+    }
+
+    /// Loads what a search needs besides the model. It can run while the model loads.
+    pub fn preload(&self, bank: &BankName, kind: Kind) -> Result<()> {
+        if let Some(bank) = self.memory.bank(bank)? {
+            self.memory.store().warm(bank.shelf(kind))?;
+        }
+        if kind == Kind::Incidents {
+            self.vocabulary();
+        }
+        Ok(())
     }
 
     pub fn banks(&self) -> Result<Vec<BankName>> {
