@@ -28,7 +28,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::CommandFactory;
-use precedent_memory::entry::Kind::Incidents;
+use precedent_memory::entry::Kind::{Incidents, Memories};
 
 use crate::context::Context;
 use crate::settings::Flags;
@@ -137,9 +137,9 @@ impl Command {
             Self::Replay(command) => command.run(&Context::open(flags)?),
             Self::Reindex(command) => command.run(&Context::open(flags)?),
             Self::Retain(command) => command.run(&Context::open(flags)?),
-            Self::Recall(command) => command.run(&Context::open(flags)?),
-            Self::Reflect(command) => command.run(&Context::open(flags)?),
-            Self::Chat(command) => command.run(&Context::open(flags)?),
+            Self::Recall(command) => command.run(&Context::searching(flags, Memories)?),
+            Self::Reflect(command) => command.run(&Context::searching(flags, Memories)?),
+            Self::Chat(command) => command.run(&Context::searching(flags, Memories)?),
             Self::Status(command) => command.run(&Context::open(flags)?),
             Self::Serve(command) => command.run(&Context::open(flags)?),
             Self::Mcp => mcp::run(&Context::open(flags)?),
