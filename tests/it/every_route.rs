@@ -22,7 +22,8 @@ const SIGNED: &[&str] = &["/hooks/slack/commands", "/hooks/slack/actions"];
 const BANKLESS: &[&str] = &["/metrics", "/api/v1/banks", "/version", "/v1/default/banks"];
 
 /// Posts that only read, by how their paths end.
-const READING_POSTS: &[&str] = &["/ask", "/check", "/brief", "/mcp", "/recall", "/reflect"];
+const READING_POSTS: &[&str] =
+    &["/ask", "/check", "/brief", "/mcp", "/counsel", "/unaided", "/recall", "/reflect"];
 
 const ADMIN_ONLY: &[&str] = &[
     "DELETE /api/v1/banks/{bank}/incidents/{id}",
