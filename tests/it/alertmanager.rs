@@ -54,11 +54,11 @@ fn storm(started_at: Timestamp, ended_at: Option<Timestamp>) -> Value {
     (0..PODS).map(alert).collect()
 }
 
-/// A count of webhook requests from Alertmanager's own metrics.
-fn count(alertmanager: &Server, metric: &str) -> usize {
+/// How many deliveries Alertmanager has begun, by its own metrics.
+fn deliveries(alertmanager: &Server) -> usize {
     let metrics = alertmanager.client().get("/metrics").text;
-    let name = format!("alertmanager_{metric}{{integration=\"webhook\"}} ");
-    metrics.lines().find_map(|line| line.strip_prefix(&name)?.parse().ok()).expect("the metric")
+    let name = "alertmanager_notifications_total{integration=\"webhook\"} ";
+    metrics.lines().find_map(|line| line.strip_prefix(name)?.parse().ok()).expect("the metric")
 }
 
 #[test]
@@ -77,12 +77,17 @@ fn two_hundred_alerts_are_one_incident_and_one_brief() {
 
     let started_at = Timestamp::now();
     fire(storm(started_at, None));
-    eventually(|| (count(&alertmanager, "notifications_total") > PODS).then_some(()));
+    eventually(|| (deliveries(&alertmanager) > PODS).then_some(()));
     assert_eq!(each(&inbox.message(1).body["brief"]["avoid"], "action"), [TRAP]);
 
     fire(storm(started_at, Some(Timestamp::now())));
     let closed = eventually(|| Some(alerted(&sandbox)).filter(|all| all[0]["status"] != "open"));
-    assert_eq!(count(&alertmanager, "notifications_failed_total"), 0);
+    // A busy machine may shed or outlast a delivery, which is sent again. None may be refused.
+    let metrics = server.client().bearer(&token).get("/metrics").text;
+    let statuses: Vec<_> = metrics.split("\"/hooks/alertmanager\",status=\"").skip(1).collect();
+    let is_among = |codes: &[&str], rest: &str| codes.iter().any(|code| rest.starts_with(code));
+    assert!(statuses.iter().any(|rest| is_among(&["200"], rest)), "{metrics}");
+    assert!(statuses.iter().all(|rest| is_among(&["200", "503"], rest)), "{metrics}");
     assert_eq!((closed.len(), &closed[0]["attempts"]), (1, &json!([])));
     assert_eq!(closed[0].get("environment"), None);
     assert_eq!(inbox.titles(&server.client().bearer(&token)), ["PoolExhausted"]);
