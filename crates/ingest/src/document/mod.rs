@@ -62,7 +62,7 @@ pub fn read(source: &str, text: &str) -> Result<Incident, NoIncident> {
     let ended_at =
         period::stated_end(&outline, &calendar).or_else(|| attempts::recovered_at(&accounts));
     let root_cause = cause::of(&outline);
-    let category = category::of(&outline, &title, root_cause.as_deref());
+    let category = category::of(&outline, &title, root_cause.as_deref(), &attempts);
     Ok(Incident {
         id: names::id(&outline, source),
         started_at,

@@ -3,12 +3,15 @@
 use jiff::Timestamp;
 use precedent_core::Attempt;
 
-use super::attempts::{self, Account, Line};
+use super::attempts::{self, Account, Line, Origin};
 use super::facts::{category, cause};
 use super::outline::{Outline, Section};
 use super::page::Page;
 use super::sections::Role;
 use super::stamp::Calendar;
+
+/// A longer note tells a story of its own, and is no entry in the sequence of updates.
+const UPDATE_SENTENCES: usize = 4;
 
 /// One note on an incident: a status update, a comment, a description.
 #[derive(Debug, Clone, Copy)]
@@ -45,13 +48,26 @@ pub fn read_notes(text: &str) -> Findings {
 pub fn read_updates(updates: &[Update<'_>]) -> Findings {
     let pages: Vec<_> = updates.iter().map(|update| Page::parse(update.text)).collect();
     let outlines: Vec<_> = pages.iter().map(Outline::of_untitled).collect();
-    let mut lines = Vec::new();
+    let (mut log, mut stories) = (Vec::new(), Vec::new());
     for (entry, (update, outline)) in updates.iter().zip(&outlines).enumerate() {
         let sections = outline.sections.iter().filter(|section| section.role != Role::FollowUp);
-        for sentence in sections.flat_map(Section::sentences) {
-            lines.push(Line { sentence, number: lines.len(), entry, at: update.at, is_log: true });
+        let sentences: Vec<_> = sections.flat_map(Section::sentences).collect();
+        let is_log = sentences.len() <= UPDATE_SENTENCES;
+        let first = if is_log { log.len() } else { 0 };
+        let lines = (first..).zip(sentences);
+        let lines =
+            lines.map(|(number, sentence)| Line { sentence, number, entry, at: update.at, is_log });
+        if is_log {
+            log.extend(lines);
+        } else {
+            stories.push(Account::read(Origin::Tracker, Role::Summary, lines));
         }
     }
-    let account = Account { is_complete: false, ..Account::read(Role::Timeline, lines) };
-    Findings::new(cause::among(&outlines), attempts::told_in(&[account]))
+    let mut accounts = vec![Account::read(Origin::Tracker, Role::Timeline, log)];
+    accounts.extend(stories);
+    let mut attempts = attempts::told_in(&accounts);
+    if attempts.iter().all(|attempt| attempt.at.is_some()) {
+        attempts.sort_by_key(|attempt| attempt.at);
+    }
+    Findings::new(cause::among(&outlines), attempts)
 }

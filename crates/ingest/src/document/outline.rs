@@ -162,7 +162,8 @@ impl<'a> Builder<'a> {
             return self.add_entry(Some(stamp), true, rest);
         }
         if let [label, value] = cells[..] {
-            return self.add_labelled(0, label.trim_end_matches(':'), value, text);
+            let depth = usize::from(self.role() == Role::Response);
+            return self.add_labelled(depth, label.trim_end_matches(':'), value, text);
         }
         for (label, value) in columns.unwrap_or_default().split(CELL_BREAK).zip(cells) {
             self.add_field(label, value);

@@ -20,6 +20,7 @@ struct Cues {
     timeline: Cue,
     response: Cue,
     cause: Cue,
+    dead_ends: Cue,
     lessons: Cue,
     follow_up: Cue,
     appendix: Cue,
@@ -34,6 +35,8 @@ pub enum Role {
     Timeline,
     /// What was done to end the incident.
     Response,
+    /// What was tried in vain.
+    DeadEnds,
     Cause,
     Lessons,
     FollowUp,
@@ -64,11 +67,12 @@ impl Role {
     }
 
     /// In order of precedence: "Summary of follow-up actions" is a follow-up.
-    fn cues() -> [(Self, &'static Cue); 9] {
+    fn cues() -> [(Self, &'static Cue); 10] {
         [
             (Self::FollowUp, &CUES.follow_up),
             (Self::Timeline, &CUES.timeline),
             (Self::Lessons, &CUES.lessons),
+            (Self::DeadEnds, &CUES.dead_ends),
             (Self::Response, &CUES.response),
             (Self::Cause, &CUES.cause),
             (Self::Symptoms, &CUES.symptoms),

@@ -21,10 +21,10 @@ const LONGEST_WEEKDAY_AND_MONTH: usize = 24;
 const HALF_A_DAY: SignedDuration = SignedDuration::from_hours(12);
 
 static OPENING: LazyLock<Regex> = LazyLock::new(|| {
-    let (day, open) = (day_pattern(), r"(?:[\[(~ \x22]|ca\. |approx\.? |around )*");
+    let (day, open) = (day_pattern(), r"(?:[\[(~ \x22`]|ca\. |approx\.? |around )*");
     let clock = format!(r"{CLOCK}|[012]\d[.h][0-5]\d\b|[012]\d[0-5]\d ?(?:UTC|Z)\b");
     compile(&format!(
-        r"^{open}{WEEKDAY}?(?:(?<day>{day})(?:T|[\], |@-]+(?:at )?|\b))?{open}(?:(?<clock>{clock})[ap]?(?: ?- ?(?:{clock}))? ?\(?(?<zone>{ZONE})?)?"
+        r"^{open}{WEEKDAY}?(?:(?<day>{day})(?:T|[\]`, |@-]+(?:at )?|\b))?{open}(?:(?<clock>{clock})[ap]?(?: ?- ?(?:{clock}))? ?\(?(?<zone>{ZONE})?(?:\b`)?)?"
     ))
 });
 static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| {
@@ -184,6 +184,7 @@ mod tests {
         for entry in [
             "14:05 paged",
             "[14:05:09] paged",
+            "`14:05` - paged",
             "~2:05 PM PST - paged",
             "14.05 paged",
             "14:05-14:20 (UTC): paged",

@@ -23,11 +23,20 @@ pub struct Line<'a> {
     pub is_log: bool,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Origin {
+    /// It was written after the end, so the last thing that it tells of was enough.
+    Postmortem,
+    /// It was written as things went, among steps to reproduce and reassurances.
+    Tracker,
+}
+
 #[derive(Debug)]
 pub struct Account<'a> {
     pub role: Role,
-    /// It was written after the end, so the last thing that it tells of was enough.
-    pub is_complete: bool,
+    pub origin: Origin,
+    /// The latest change that it names, which is what a bare "rolled back" undoes.
+    latest_change: Option<String>,
     /// What was reported before anybody did anything.
     pub opening: Vec<Told<'a>>,
     pub steps: Vec<Step<'a>>,
@@ -48,8 +57,9 @@ pub struct Told<'a> {
 }
 
 impl<'a> Account<'a> {
-    pub fn read(role: Role, lines: impl IntoIterator<Item = Line<'a>>) -> Self {
-        let mut account = Self { role, is_complete: true, opening: Vec::new(), steps: Vec::new() };
+    pub fn read(origin: Origin, role: Role, lines: impl IntoIterator<Item = Line<'a>>) -> Self {
+        let mut account =
+            Self { role, origin, latest_change: None, opening: Vec::new(), steps: Vec::new() };
         let mut previous = None;
         let mut planning = None;
         for line in lines {
@@ -70,6 +80,9 @@ impl<'a> Account<'a> {
     }
 
     fn add_line(&mut self, line: Line<'a>, previous: Option<Line<'a>>) {
+        if let Some(change) = target::change_named_in(line.sentence) {
+            self.latest_change = Some(target::uncapitalised(change));
+        }
         let mut mentions = mention::find(line.sentence, line.is_log);
         let mut reports = report::find(line.sentence);
         mentions.retain(|mention| !reports.iter().any(|report| is_only_news(mention, report)));
@@ -92,7 +105,7 @@ impl<'a> Account<'a> {
 
     fn add_news(&mut self, reports: impl IntoIterator<Item = Report>, line: Line<'a>) {
         let follows_deed = self.steps.last().is_some_and(|step| {
-            let is_tried = |deed: &Deed<'_>| deed.mention.verb.acts_at_once || deed.is_tentative();
+            let is_tried = |deed: &Deed<'_>| deed.acts_at_once() || deed.is_tentative();
             line.number <= step.line.number + 1 && step.deeds.iter().any(is_tried)
         });
         let told = self.steps.last_mut().map_or(&mut self.opening, |step| &mut step.news);
@@ -106,7 +119,11 @@ impl<'a> Account<'a> {
 
     fn add_deed(&mut self, mut mention: Mention, line: Line<'a>, previous: Option<Line<'a>>) {
         self.resolve_pronoun(&mut mention, line, previous);
-        let deed = Deed::new(mention, line);
+        let implied = self.implied_target(&mention, line);
+        let deed = Deed::new(mention, line, implied);
+        if deed.kind() == Kind::Delivery && !deed.is_vague() {
+            self.latest_change = Some(deed.target().to_owned());
+        }
         let is_undecided =
             |step: &Step<'_>| !step.news.iter().any(|t| t.news.is_good() || t.news.is_bad());
         let is_bare_command = deed.mention.verb.name.is_empty() && deed.mention.command().is_some();
@@ -118,6 +135,14 @@ impl<'a> Account<'a> {
         }
     }
 
+    /// What a verb with no object must have acted on.
+    fn implied_target(&self, mention: &Mention, line: Line<'a>) -> Option<String> {
+        if mention.verb.undoes {
+            return self.latest_change.clone();
+        }
+        target::antecedent(line.sentence, mention.words.start).map(target::uncapitalised)
+    }
+
     fn resolve_pronoun(&self, mention: &mut Mention, line: Line<'a>, previous: Option<Line<'a>>) {
         if !GRAMMAR.pronoun.is_in(Sentence::whole(&mention.target).all()) {
             return;
@@ -126,6 +151,7 @@ impl<'a> Account<'a> {
         let acted_on =
             |number| last_deed.filter(|deed| deed.line.number == number).map(Deed::target);
         let antecedent = acted_on(line.number)
+            .or_else(|| self.latest_change.as_deref().filter(|_| mention.verb.undoes))
             .or_else(|| target::antecedent(line.sentence, mention.words.start))
             .or_else(|| acted_on(previous?.number))
             .or_else(|| target::antecedent(previous?.sentence, previous?.sentence.len()));

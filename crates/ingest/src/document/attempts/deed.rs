@@ -16,19 +16,21 @@ const STEM_LETTERS: usize = 5;
 pub struct Deed<'a> {
     pub mention: Mention,
     pub line: Line<'a>,
+    /// What it acted on, in case its own words do not say.
+    implied_target: Option<String>,
     /// The stems of the words that tell its target from others.
     marks: BTreeSet<String>,
 }
 
 impl<'a> Deed<'a> {
-    pub fn new(mention: Mention, line: Line<'a>) -> Self {
+    pub fn new(mention: Mention, line: Line<'a>, implied_target: Option<String>) -> Self {
         let spaced = mention.target.replace(['`', '-', '_', '/', '.'], " ");
         let words = Sentence::whole(&spaced);
         let marks = (0..words.len())
             .filter(|&at| !words.word_is(at, &GRAMMAR.indistinct))
             .map(|at| words.word(at).trim_end_matches('s').chars().take(STEM_LETTERS).collect())
             .collect();
-        Self { mention, line, marks }
+        Self { mention, line, implied_target, marks }
     }
 
     pub fn target(&self) -> &str {
@@ -56,11 +58,27 @@ impl<'a> Deed<'a> {
             || self.mention.frame.is_personal() && (self.kind() != Kind::Vague || self.line.is_log)
     }
 
+    /// Its sentence calls it a fix, or it is a command that somebody ran.
+    pub fn has_stated_purpose(&self) -> bool {
+        self.mention.is_credited
+            || self.names_a_fix() && self.mention.frame != Frame::Order
+            || self.mention.command().is_some()
+            || GRAMMAR.responding.is_in(self.line.sentence.all())
+    }
+
     /// "We tried …", "at first we …"
     pub fn is_tentative(&self) -> bool {
         let sentence = self.line.sentence;
         GRAMMAR.tentative.is_in(sentence.before(self.mention.verb_at))
             || GRAMMAR.hopeful.is_in(sentence.all())
+    }
+
+    /// Nothing more is said of it, as there is in "rolling back took an hour".
+    pub fn is_whole_clause(&self) -> bool {
+        let sentence = self.line.sentence;
+        let rest =
+            sentence.plain(self.mention.words.start..sentence.clause_end(self.mention.words.end));
+        !GRAMMAR.finite.is_in(rest) && !self.target().is_empty()
     }
 
     /// "Deployed the fix"
@@ -85,8 +103,9 @@ impl<'a> Deed<'a> {
         if let Some(command) = self.mention.command() {
             return command.to_owned();
         }
-        let action =
-            format!("{} {}", self.mention.verb.name, self.target()).replace(['`', '"'], "");
+        let implied = self.implied_target.as_deref().filter(|_| self.target().is_empty());
+        let target = implied.unwrap_or(self.target());
+        let action = format!("{} {target}", self.mention.verb.name).replace(['`', '"'], "");
         let mut letters = action.trim().chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
     }

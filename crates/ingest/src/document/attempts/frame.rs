@@ -15,8 +15,10 @@ const NOUN_PHRASE_WORDS: usize = 4;
 pub enum Frame {
     /// "We restarted it", "decided to restart it"
     Active,
-    /// "Restarted it", "restart it", as logs and lists have it
+    /// "Restarted it", "restarting it", as logs and lists have it
     Terse,
+    /// "Restart it", which only a log means as a deed
+    Order,
     /// "It was restarted"
     Passive,
     /// "Proxy restarted"
@@ -30,7 +32,7 @@ pub enum Frame {
 impl Frame {
     /// The grammar leaves no doubt that a person acted.
     pub fn is_personal(self) -> bool {
-        matches!(self, Self::Active | Self::Terse)
+        matches!(self, Self::Active | Self::Terse | Self::Order)
     }
 }
 
@@ -96,7 +98,7 @@ impl Setting<'_> {
             return Some(Frame::Active);
         }
         if self.is_log && self.opens_clause(self.lead) && !self.opens_noun_phrase() {
-            return Some(Frame::Terse);
+            return Some(Frame::Order);
         }
         let is_in_haste = self.is_log && self.usage.verb.acts_at_once && self.has_named_actor();
         let was_decided = self.earlier.is_none()
@@ -178,11 +180,13 @@ impl Setting<'_> {
                 || sentence.word_is(at, &GRAMMAR.preposition)
                 || matches!(sentence.word(at), "and" | "that")
         };
-        let is_present = |at| verbs::usages(sentence, at).iter().any(|it| it.form == Form::Present);
+        let has_form = |at, form| verbs::usages(sentence, at).iter().any(|it| it.form == form);
         let is_verb = |at: usize| {
-            let is_participle =
-                at < next + 2 && sentence.word(at).ends_with("ed") && ends_phrase(at + 1);
-            let takes_object = at > next && is_present(at) && !ends_phrase(at + 1);
+            let is_past = sentence.word(at).ends_with("ed") || has_form(at, Form::Past);
+            let is_participle = at < next + 2
+                && is_past
+                && (ends_phrase(at + 1) || sentence.word_is(at + 1, &GRAMMAR.determiner));
+            let takes_object = has_form(at, Form::Present) && !ends_phrase(at + 1);
             let is_finite =
                 sentence.word_is(at, &GRAMMAR.finite) || sentence.word_is(at, &GRAMMAR.beginning);
             is_finite || is_participle || takes_object

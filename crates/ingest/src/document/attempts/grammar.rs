@@ -29,6 +29,7 @@ pub struct Grammar {
     pub mending: Cue,
     pub tentative: Cue,
     pub fix: Cue,
+    pub change: Cue,
     pub responding: Cue,
     pub prevention: Cue,
     pub machine_output: Cue,

@@ -2,11 +2,11 @@
 
 use jiff::SignedDuration;
 
-use super::account::{Account, Step, Told};
+use super::account::{Account, Origin, Step, Told};
 use super::deed::Deed;
 use super::frame::Frame;
 use super::report::News;
-use super::ruling::{Reason, Ruling};
+use super::ruling::{Grounds, Reason, Ruling};
 use super::verbs::Kind;
 use crate::document::sections::Role;
 
@@ -22,15 +22,19 @@ const ONE_EFFORT: SignedDuration = SignedDuration::from_mins(5);
 
 /// Every deed that answered the trouble, in order. What led to the trouble is left out.
 pub fn judge<'a>(account: &Account<'a>) -> Vec<(Deed<'a>, Ruling<'a>)> {
-    let Account { role, is_complete, .. } = *account;
+    let Account { role, origin, .. } = *account;
     let mut judged = Vec::new();
     let mut phase = account.opening.iter().fold(Phase::at_start_of(account), Phase::after);
     for (index, step) in account.steps.iter().enumerate() {
         let later = first(&account.steps[index + 1..], LATER_STEPS);
         let news = first(&step.news, MOST_NEWS);
         for deed in &step.deeds {
-            let case = Case { role, is_complete, phase, deed, step, news, later };
-            judged.extend(case.rule().map(|ruling| (deed.clone(), ruling)));
+            let case = Case { role, origin, phase, deed, step, news, later };
+            judged.extend(
+                case.rule()
+                    .filter(|&ruling| case.is_credible(ruling))
+                    .map(|ruling| (deed.clone(), ruling)),
+            );
         }
         phase = step.news.iter().fold(phase, Phase::after);
     }
@@ -69,7 +73,7 @@ impl Phase {
 /// One deed, with all that bears on it.
 struct Case<'c, 'a> {
     role: Role,
-    is_complete: bool,
+    origin: Origin,
     phase: Phase,
     deed: &'c Deed<'a>,
     step: &'c Step<'a>,
@@ -87,6 +91,25 @@ impl<'a> Case<'_, 'a> {
             .or_else(|| self.by_position())
             .filter(|ruling| !ruling.outcome().is_good() || self.can_take_credit())
             .or_else(|| self.deed.is_plainly_a_fix().then(|| Ruling::unshown(Reason::NoSign)))
+    }
+
+    /// A tracker tells of much that mends nothing, so there a deed needs a verdict or a purpose.
+    fn is_credible(&self, ruling: Ruling<'_>) -> bool {
+        let deed = self.deed;
+        let is_by_person = matches!(
+            deed.mention.frame,
+            Frame::Active | Frame::Terse | Frame::Gerund | Frame::Noun
+        );
+        let is_shown = match ruling.grounds() {
+            Grounds::Stated => is_by_person && (deed.kind() != Kind::Vague || deed.is_tentative()),
+            _ if self.role == Role::Timeline => {
+                deed.kind() == Kind::Remedy && deed.mention.frame != Frame::Order
+            }
+            Grounds::Sequence => is_by_person && deed.kind() == Kind::Remedy,
+            Grounds::Position | Grounds::None => false,
+        };
+        let is_named = !deed.is_vague() || deed.kind() == Kind::Remedy;
+        self.origin == Origin::Postmortem || is_named && (is_shown || deed.has_stated_purpose())
     }
 
     /// What the document says outright, in the deed's own sentence or the next.
@@ -136,15 +159,23 @@ impl<'a> Case<'_, 'a> {
         let is_over = self.phase == Phase::Aftermath;
         if told.news.is_bad() {
             // Long after a postmortem's last deed, bad news is its author looking back.
-            let is_last = self.is_complete && self.later.is_empty();
+            let is_last = self.later.is_empty() && self.origin == Origin::Postmortem;
             return is_in_order
                 && (is_near || is_fix && !is_last)
                 && !is_over
+                && !self.is_still_taking_effect()
                 && self.role != Role::Lessons;
         }
         let is_tidying =
             is_over && !self.deed.names_a_fix() && !(self.deed.acts_at_once() && is_near);
         is_in_order && (is_fix || told.line.entry <= self.step.line.entry + 1) && !is_tidying
+    }
+
+    /// Status updates go on saying "still failing" while the last fix is on its way.
+    fn is_still_taking_effect(&self) -> bool {
+        self.origin == Origin::Tracker
+            && self.later.is_empty()
+            && self.news.iter().any(|told| told.news.is_good())
     }
 
     fn by_position(&self) -> Option<Ruling<'a>> {
@@ -159,12 +190,26 @@ impl<'a> Case<'_, 'a> {
         let reason = match self.role {
             Role::Timeline => return self.by_place_in_timeline(),
             Role::Lessons | Role::Symptoms => None,
-            _ if was_given_up => Some(Reason::Superseded),
+            Role::DeadEnds => deed.is_whole_clause().then_some(Reason::ListedAsFailure),
+            _ if was_given_up || self.was_outlasted() => Some(Reason::Superseded),
             _ if deed.is_tentative() || is_backdrop => None,
             Role::Response => self.stands_out_in_response().then_some(Reason::ListedAsFix),
             _ => deed.is_told_as_the_fix().then_some(Reason::ListedAsFix),
         };
         reason.map(Ruling::unshown)
+    }
+
+    /// A narrative goes on from somebody's remedy to more trouble, and then to what worked.
+    fn was_outlasted(&self) -> bool {
+        let is_remedy = self.deed.mention.frame.is_personal() && self.deed.kind() == Kind::Remedy;
+        let mut later_news = self.later.iter().flat_map(|step| first(&step.news, MOST_NEWS));
+        is_remedy && self.more_trouble().is_some() && later_news.any(|told| told.news.is_good())
+    }
+
+    fn more_trouble(&self) -> Option<&Told<'a>> {
+        self.news
+            .iter()
+            .find(|told| told.news == News::Trouble && told.line.number > self.step.line.number)
     }
 
     fn opens_section(&self) -> bool {
@@ -187,7 +232,8 @@ impl<'a> Case<'_, 'a> {
             let is_deliberate = deed.mention.frame == Frame::Active || deed.acts_at_once();
             let is_fix =
                 deed.names_a_fix() || is_ongoing && is_deliberate && deed.kind() != Kind::Vague;
-            return (is_fix && self.is_complete).then(|| Ruling::unshown(Reason::LastTried));
+            return (is_fix && self.origin == Origin::Postmortem)
+                .then(|| Ruling::unshown(Reason::LastTried));
         };
         is_ongoing.then(|| self.by_what_came_after(next_step))?
     }
@@ -203,10 +249,7 @@ impl<'a> Case<'_, 'a> {
         let next = later_news.find(|told| told.news.is_good() || told.news.is_bad());
         let is_soon = next.is_some_and(|told| self.is_soon(told));
         let is_better = next.is_some_and(|told| told.news.is_good());
-        let more_trouble = self
-            .news
-            .iter()
-            .find(|told| told.news == News::Trouble && told.line.number > self.step.line.number);
+        let more_trouble = self.more_trouble();
 
         let shares_failure = is_soon && !is_better && (deed.acts_at_once() || is_one_effort);
         let was_outlasted = deed.acts_at_once() && (more_trouble.is_some() || deed.is_tentative());
@@ -217,6 +260,9 @@ impl<'a> Case<'_, 'a> {
         let kept_in_place =
             deed.mention.frame == Frame::Active && !deed.acts_at_once() && more_trouble.is_none();
         let is_part = is_better && deed.kind() == Kind::Remedy && !deed.is_tentative();
+        if deed.names_a_fix() && more_trouble.is_none() && (is_better || next.is_none()) {
+            return Some(Ruling::unshown(Reason::PartOfFix));
+        }
         (is_part && (shares_success || kept_in_place))
             .then(|| Ruling::shown_by(Reason::PartOfFix, next.filter(|_| shares_success)))
     }

@@ -79,7 +79,9 @@ fn read(setting: &Setting<'_>) -> Option<Mention> {
     let (mut target, words) = match frame {
         Frame::Passive | Frame::Headline => target::of_passive(sentence, usage, lead)?,
         Frame::Noun => target::of_noun(sentence, usage)?,
-        Frame::Active | Frame::Terse | Frame::Gerund => target::of_active(sentence, usage)?,
+        Frame::Active | Frame::Terse | Frame::Order | Frame::Gerund => {
+            target::of_active(sentence, usage)?
+        }
     };
     let could_be_unaided =
         usage.verb.can_be_unaided && (frame == Frame::Headline || target.is_empty());

@@ -16,10 +16,12 @@ mod ruling;
 mod target;
 mod verbs;
 
+use std::cmp::Ordering;
+
 use jiff::Timestamp;
 use precedent_core::Attempt;
 
-pub use account::{Account, Line};
+pub use account::{Account, Line, Origin};
 pub use report::{tells_of_outcome, tells_of_trouble};
 
 use super::outline::{Outline, Section};
@@ -28,9 +30,10 @@ use super::stamp::{self, Calendar};
 use merge::Ledger;
 
 /// The sections that tell what responders did, the most exact first.
-const TELLERS: [Role; 7] = [
+const TELLERS: [Role; 8] = [
     Role::Timeline,
     Role::Response,
+    Role::DeadEnds,
     Role::Other,
     Role::Summary,
     Role::Cause,
@@ -40,7 +43,10 @@ const TELLERS: [Role; 7] = [
 
 pub fn accounts_in<'a>(outline: &'a Outline<'a>, calendar: &Calendar<'a>) -> Vec<Account<'a>> {
     let sections = TELLERS.into_iter().flat_map(|role| outline.sections_for(role));
-    sections.map(|section| Account::read(section.role, lines(section, calendar.clone()))).collect()
+    let read = |section: &'a Section<'a>| {
+        Account::read(Origin::Postmortem, section.role, lines(section, calendar.clone()))
+    };
+    sections.map(read).collect()
 }
 
 /// The timeline gives the order, or else the section on the response. The others fill in.
@@ -78,13 +84,25 @@ fn lines<'a>(section: &'a Section<'a>, mut calendar: Calendar<'a>) -> Vec<Line<'
             (entry_at, is_timed) = (calendar.read(stamp), true);
         }
         entry += usize::from(block.stamp.is_some() || !is_timed);
-        let is_log =
-            section.role == Role::Timeline || section.role == Role::Response && block.is_item;
+        let is_list = block.is_item && matches!(section.role, Role::Response | Role::DeadEnds);
+        let is_log = section.role == Role::Timeline || is_list;
         for sentence in &block.sentences {
             let own_time = || stamp::find(sentence.text()).find_map(|stamp| calendar.read(stamp));
             let at = entry_at.or_else(own_time);
             lines.push(Line { sentence, number: lines.len(), entry, at, is_log });
         }
     }
-    lines
+    if section.role == Role::Timeline { oldest_first(lines) } else { lines }
+}
+
+/// Turns round a timeline that opens with its latest entry.
+fn oldest_first(lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
+    let times: Vec<_> = lines.iter().filter_map(|line| line.at).collect();
+    let steps = |order| times.windows(2).filter(|pair| pair[0].cmp(&pair[1]) == order).count();
+    if steps(Ordering::Greater) <= 2 * steps(Ordering::Less) + 1 {
+        return lines;
+    }
+    let entries = lines.chunk_by(|a, b| a.entry == b.entry).rev().enumerate();
+    let turned = entries.flat_map(|(entry, lines)| lines.iter().map(move |&line| (entry, line)));
+    turned.enumerate().map(|(number, (entry, line))| Line { number, entry, ..line }).collect()
 }

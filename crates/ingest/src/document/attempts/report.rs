@@ -15,6 +15,8 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| cue::load(include_str!("../data/r
 struct Cues {
     worse: Cue,
     no_effect: Cue,
+    curt_failure: Cue,
+    curt_success: Cue,
     persists: Cue,
     relapse: Cue,
     eased: Cue,
@@ -93,6 +95,8 @@ pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
         (News::Eased, &CUES.eased),
         (News::Cured, &CUES.cured),
         (News::Recovered, &CUES.recovered),
+        (News::NoEffect, &CUES.curt_failure),
+        (News::Cured, &CUES.curt_success),
         (News::Persists, &CUES.persists),
         (News::Relapse, &CUES.relapse),
         (News::Healthy, &CUES.healthy),

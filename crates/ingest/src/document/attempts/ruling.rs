@@ -30,6 +30,8 @@ pub enum Reason {
     LastTried,
     /// It stands where a document tells its fix, as under "Resolution".
     ListedAsFix,
+    /// It stands under a heading such as "What did not work".
+    ListedAsFailure,
     NoSign,
 }
 
@@ -71,7 +73,7 @@ impl<'a> Ruling<'a> {
         match self.reason {
             Reason::SaidToWork => (Outcome::Worked, Grounds::Stated),
             Reason::SaidToHelp => (Outcome::Helped, Grounds::Stated),
-            Reason::SaidToFail => (Outcome::Failed, Grounds::Stated),
+            Reason::SaidToFail | Reason::ListedAsFailure => (Outcome::Failed, Grounds::Stated),
             Reason::SaidToWorsen => (Outcome::Worsened, Grounds::Stated),
             Reason::Recovered => (Outcome::Worked, Grounds::Sequence),
             Reason::Relapsed => (Outcome::Helped, Grounds::Sequence),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::grammar::GRAMMAR;
+use super::grammar::{GRAMMAR, Grammar};
 use super::verbs::{self, Form, Kind, Usage};
 use crate::document::sentence::{CODE, Sentence};
 use crate::document::stamp;
@@ -10,6 +10,8 @@ use crate::document::stamp;
 const MOST_WORDS: usize = 14;
 /// "The cache and queue pods" is one target. A longer tail after "and" is a new clause.
 const JOINED_WORDS: usize = 3;
+/// How many words before a noun can be part of its name.
+const QUALIFIERS: usize = 2;
 
 /// A target, and all the words that it and its verb cover.
 type Found = Option<(String, Range<usize>)>;
@@ -99,18 +101,7 @@ pub fn of_noun(sentence: &Sentence<'_>, usage: &Usage) -> Found {
         "to" | "on" => next..phrase_end(sentence, next),
         _ => {
             let end = sentence.before_adverbs(usage.words.start);
-            let is_name = |&at: &usize| {
-                [
-                    &GRAMMAR.finite,
-                    &GRAMMAR.determiner,
-                    &GRAMMAR.boundary,
-                    &GRAMMAR.preposition,
-                    &GRAMMAR.joiner,
-                ]
-                .iter()
-                .all(|kind| !sentence.word_is(at, kind))
-            };
-            (end.saturating_sub(2)..end).rev().take_while(is_name).last().unwrap_or(end)..end
+            name_start(sentence, end)..end
         }
     };
     let words = usage.words.start..target.end.max(next);
@@ -128,6 +119,26 @@ pub fn antecedent<'a>(sentence: &Sentence<'a>, before: usize) -> Option<&'a str>
     is_system(sentence, start..end).then(|| sentence.written(start..end))
 }
 
+/// "The new release", "a configuration change"
+pub fn change_named_in<'a>(sentence: &Sentence<'a>) -> Option<&'a str> {
+    GRAMMAR.change.find_in(sentence.all()).find_map(|found| {
+        let end = sentence.words_at(found).end;
+        let start = name_start(sentence, end - 1).checked_sub(1)?;
+        sentence.word_is(start, &GRAMMAR.determiner).then(|| sentence.written(start..end))
+    })
+}
+
+/// Where the words that qualify the noun at `noun` begin.
+fn name_start(sentence: &Sentence<'_>, noun: usize) -> usize {
+    let Grammar { finite, determiner, boundary, preposition, joiner, .. } = &*GRAMMAR;
+    let is_name = |&at: &usize| {
+        [finite, determiner, boundary, preposition, joiner]
+            .iter()
+            .all(|kind| !sentence.word_is(at, kind))
+    };
+    (noun.saturating_sub(QUALIFIERS)..noun).rev().take_while(is_name).last().unwrap_or(noun)
+}
+
 fn after_aside(sentence: &Sentence<'_>, start: usize) -> usize {
     let close = (start..sentence.len()).find(|&at| sentence.word(at) == ")");
     close.filter(|_| sentence.word(start) == "(").map_or(start, |close| close + 1)
@@ -142,6 +153,7 @@ fn phrase_end(sentence: &Sentence<'_>, start: usize) -> usize {
         "that" => at > start,
         "with" if sentence.word(at + 1) == CODE => true,
         _ if at > start && sentence.word_is(at - 1, &GRAMMAR.determiner) => false,
+        CODE => at > start && sentence.written(at..at + 1).contains(' '),
         _ => GRAMMAR.after_target.is_in(sentence.from(at)),
     };
     let end = (start..limit).find(ends_here).unwrap_or(limit);

@@ -34,6 +34,8 @@ struct Family {
     kind: Kind,
     #[serde(default)]
     acts_at_once: bool,
+    #[serde(default)]
+    undoes: bool,
     verbs: Vec<String>,
 }
 
@@ -54,6 +56,7 @@ pub struct Verb {
     pub family: usize,
     pub kind: Kind,
     pub acts_at_once: bool,
+    pub undoes: bool,
     pub can_be_unaided: bool,
 }
 
@@ -65,6 +68,7 @@ impl Verb {
             family: usize::MAX,
             kind,
             acts_at_once,
+            undoes: false,
             can_be_unaided: false,
         }
     }
@@ -151,7 +155,7 @@ fn with_particle(usage: Usage, particle: &str, sentence: &Sentence<'_>) -> Optio
 
 fn spellings(data: &Data) -> HashMap<String, Vec<(Verb, Form)>> {
     let mut spellings: HashMap<String, Vec<(Verb, Form)>> = HashMap::new();
-    for (family, Family { kind, acts_at_once, verbs }) in data.family.iter().enumerate() {
+    for (family, Family { kind, acts_at_once, undoes, verbs }) in data.family.iter().enumerate() {
         for name in verbs {
             let verb = Verb {
                 name: data.nouns.get(name).unwrap_or(name).clone(),
@@ -159,6 +163,7 @@ fn spellings(data: &Data) -> HashMap<String, Vec<(Verb, Form)>> {
                 family,
                 kind: *kind,
                 acts_at_once: *acts_at_once,
+                undoes: *undoes,
                 can_be_unaided: data.unaided.contains(name),
             };
             let head = name.split(' ').next().unwrap_or(name).replace('-', "");

@@ -47,14 +47,14 @@ fn points_for_place(role: Role) -> Option<usize> {
         Role::Cause => Some(CONVINCING),
         Role::Summary => Some(2),
         Role::Background | Role::Lessons | Role::Response | Role::Other | Role::Symptoms => Some(1),
-        Role::Timeline => Some(0),
+        Role::Timeline | Role::DeadEnds => Some(0),
         Role::FollowUp | Role::Appendix => None,
     }
 }
 
 fn points_for_words(sentence: &Sentence<'_>) -> usize {
     let plain = sentence.all();
-    if CUES.hindsight.is_in(plain) {
+    if CUES.hindsight.is_in(plain) || CUES.consequence.is_in(plain) {
         return 0;
     }
     let explanation =

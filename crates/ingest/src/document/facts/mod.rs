@@ -34,6 +34,7 @@ struct Cues {
     explains: Cue,
     cause_unknown: Cue,
     hindsight: Cue,
+    consequence: Cue,
     aside: Cue,
     software: Cue,
     unit: Cue,

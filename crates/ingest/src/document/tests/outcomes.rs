@@ -141,3 +141,47 @@ fn a_cause_has_a_category_only_where_its_words_point_to_one() {
     assert_eq!(category_of("The cause is still unknown, perhaps the network."), Some("unknown"));
     assert_eq!(category_of("It was a Tuesday"), None);
 }
+
+#[test]
+fn a_timeline_that_opens_with_its_latest_entry_is_read_from_the_bottom() {
+    assert_reads(
+        "## Timeline\n- 2026-01-05 10:40 All clear.\n- 10:30 Replaced the optic.\n\
+         - 10:20 Still down.\n- 10:10 Rebooted the router.\n- 10:00 The site is down.",
+        &[("Reboot the router", Failed), ("Replace the optic", Worked)],
+    );
+}
+
+#[test]
+fn a_heading_or_a_column_of_results_gives_the_outcome() {
+    for text in [
+        "## What didn't work\n- Restarting the broker\n- Rolling back took an hour\n\
+         ## What worked\n- Raising the quota",
+        "## Actions taken\n| Action | Result |\n|---|---|\n\
+         | Restart the broker | Failed |\n| Raise the quota | Success |",
+    ] {
+        assert_reads(text, &[("Restart the broker", Failed), ("Raise the quota", Worked)]);
+    }
+}
+
+#[test]
+fn a_bare_rollback_undoes_the_latest_change() {
+    let entries = ["We suspect the pricing release.", "We rolled back.", "All clear."];
+    assert_reads(&timeline(&entries), &[("Roll back the pricing release", Worked)]);
+}
+
+#[test]
+fn steps_to_reproduce_and_reassurances_in_a_tracker_are_no_attempts() {
+    for texts in [
+        ["Saving is broken.", "Clear the form.", "It still fails."],
+        ["Saving is broken.", "Log file attached.", "It works as expected in the beta."],
+        ["Saving is broken.", "We are rolling out our mitigation.", "Errors remain high."],
+    ] {
+        let findings = read_updates(&texts.map(|text| Update { at: None, text }));
+        assert_eq!(tried(&findings.attempts), [], "{texts:?}");
+    }
+}
+
+#[test]
+fn what_the_cause_led_to_is_not_the_cause() {
+    assert_eq!(read_notes("It rained. This caused an overload and errors.").root_cause, None);
+}
