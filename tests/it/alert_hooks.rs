@@ -7,9 +7,10 @@ use std::thread;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use crate::paging::{FIX, Inbox, SYMPTOMS, TRAP, alerted, eventually, sandbox_with, sign};
+use crate::paging::{FIX, Inbox, SYMPTOMS, TRAP, alerted, sandbox_with, sign};
 use crate::sandbox::{Sandbox, days_ago, each};
 use crate::scripted_model::Reply;
+use crate::server::eventually;
 
 const HOOK: &str = "/hooks/alertmanager";
 
@@ -105,7 +106,9 @@ fn an_exported_incident_is_still_its_alerts_and_closes_when_that_ends() {
     let mut resolved = delivery("resolved", "checkout", &began);
     resolved["alerts"][0]["endsAt"] = json!(days_ago(6));
     server.client().post(HOOK, &resolved).ok();
-    eventually(|| (second.export()[0]["status"] == "resolved").then_some(()));
+    eventually("the incident to close", || {
+        (second.export()[0]["status"] == "resolved").then_some(())
+    });
 
     second.import(&exported);
     server.client().post(HOOK, &delivery("firing", "checkout", &days_ago(0))).ok();
@@ -174,7 +177,9 @@ fn pagerduty_is_known_by_any_of_its_signatures_and_a_replay_changes_nothing() {
 
     assert_eq!(send("", &["old", "new"], "3", "incident.triggered", &began), 200);
     assert_eq!(send("", &["new"], "4", "incident.resolved", &ended), 200);
-    let closed = eventually(|| Some(alerted(&sandbox)).filter(|all| all[0]["status"] != "open"));
+    let closed = eventually("the incident to close", || {
+        Some(alerted(&sandbox)).filter(|all| all[0]["status"] != "open")
+    });
     for webhook in ["3", "a new id, which is not signed"] {
         assert_eq!(send("", &["new"], webhook, "incident.triggered", &began), 200);
     }

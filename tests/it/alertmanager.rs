@@ -8,9 +8,9 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use crate::installed::installed;
-use crate::paging::{Inbox, SYMPTOMS, TRAP, alerted, eventually, sandbox_with};
+use crate::paging::{Inbox, SYMPTOMS, TRAP, alerted, sandbox_with};
 use crate::sandbox::{Sandbox, each};
-use crate::server::Server;
+use crate::server::{Server, eventually};
 
 const PROGRAM: &str = "prometheus-alertmanager";
 const PODS: usize = 200;
@@ -77,11 +77,13 @@ fn two_hundred_alerts_are_one_incident_and_one_brief() {
 
     let started_at = Timestamp::now();
     fire(storm(started_at, None));
-    eventually(|| (deliveries(&alertmanager) > PODS).then_some(()));
+    eventually("a repeat", || (deliveries(&alertmanager) > PODS).then_some(()));
     assert_eq!(each(&inbox.message(1).body["brief"]["avoid"], "action"), [TRAP]);
 
     fire(storm(started_at, Some(Timestamp::now())));
-    let closed = eventually(|| Some(alerted(&sandbox)).filter(|all| all[0]["status"] != "open"));
+    let closed = eventually("the incident to close", || {
+        Some(alerted(&sandbox)).filter(|all| all[0]["status"] != "open")
+    });
     // A busy machine may shed or outlast a delivery, which is sent again. None may be refused.
     let metrics = server.client().bearer(&token).get("/metrics").text;
     let statuses: Vec<_> = metrics.split("\"/hooks/alertmanager\",status=\"").skip(1).collect();

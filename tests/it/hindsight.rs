@@ -1,13 +1,10 @@
 //! Hindsight's HTTP API.
 
-use std::thread;
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, each};
 use crate::scripted_model::{Reply, ScriptedModel};
-use crate::server::Client;
+use crate::server::{Client, eventually};
 
 pub fn at(path: &str) -> String {
     format!("/v1/default/banks/default{path}")
@@ -24,17 +21,6 @@ pub fn recalled(client: &Client, mut request: Value) -> String {
     let mut texts = each(&reply["results"], "text");
     texts.sort_unstable();
     texts.join(" ")
-}
-
-/// Polls for up to a minute.
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let waited = (0..600).find(|_| {
-        holds() || {
-            thread::sleep(Duration::from_millis(100));
-            false
-        }
-    });
-    assert!(waited.is_some(), "it never happened");
 }
 
 #[test]
@@ -134,7 +120,7 @@ fn a_queued_retain_survives_a_kill_is_done_once_and_leaves_out_a_forgotten_custo
 
     let killed = sandbox.serve();
     killed.client().post(&at("/memories"), &request).ok();
-    eventually(|| !stuck.requests().is_empty());
+    eventually("a request to the model", || stuck.requests().pop());
     assert_eq!(status(&killed.client()), "processing");
     drop(killed);
 
@@ -142,7 +128,7 @@ fn a_queued_retain_survives_a_kill_is_done_once_and_leaves_out_a_forgotten_custo
     sandbox.ok(&["forget", "--customer", "ines"]);
     let server = sandbox.serve();
     server.client().post(&at("/memories"), &request).ok();
-    eventually(|| status(&server.client()) == "completed");
+    eventually("the operation", || (status(&server.client()) == "completed").then_some(()));
     assert_eq!(recalled(&server.client(), json!({})), "kept");
     assert!(!sandbox.database_holds("zanzibar"));
 }

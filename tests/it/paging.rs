@@ -1,14 +1,12 @@
 //! What the tests of hooks share: a past incident, signatures, and a place for briefs to go.
 
-use std::thread;
-use std::time::Duration;
-
 use hmac::{Hmac, KeyInit, Mac};
 use serde_json::{Value, json};
 use sha2::Sha256;
 
 use crate::sandbox::{Sandbox, days_ago};
 use crate::scripted_model::{Reply, Request, ScriptedModel};
+use crate::server::{Client, eventually};
 
 pub const SYMPTOMS: &str = "Database connections time out because the connection pool is exhausted";
 pub const TRAP: &str = "Restarted postgres";
@@ -36,18 +34,6 @@ pub fn sign(secret: &str, message: &str) -> String {
     hex::encode(mac.chain_update(message).finalize().into_bytes())
 }
 
-/// Waits for something that happens in the background.
-#[track_caller]
-pub fn eventually<T>(mut look: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..1200 {
-        match look() {
-            Some(found) => return found,
-            None => thread::sleep(Duration::from_millis(100)),
-        }
-    }
-    panic!("it never happened")
-}
-
 /// A webhook's receiver on loopback.
 pub struct Inbox(ScriptedModel);
 
@@ -70,14 +56,14 @@ impl Inbox {
 
     /// Waits for the message with this number, counted from 1.
     pub fn message(&self, number: usize) -> Request {
-        eventually(|| self.received().into_iter().nth(number - 1))
+        eventually("a message", || self.received().into_iter().nth(number - 1))
     }
 
     /// The titles of the briefs so far. Briefs leave in order, so once that of an alert sent now
     /// has come, no earlier one is still on its way.
-    pub fn titles(&self, client: &crate::server::Client) -> Vec<Value> {
+    pub fn titles(&self, client: &Client) -> Vec<Value> {
         client.post("/hooks/generic", &json!({"title": "Marker"})).ok();
-        eventually(|| {
+        eventually("the last brief", || {
             let title = |request: &Request| request.body["incident"]["title"].clone();
             let mut titles: Vec<_> = self.received().iter().map(title).collect();
             (titles.pop()? == "Marker").then_some(titles)

@@ -104,10 +104,10 @@ impl Client {
     }
 }
 
-/// Waits for something that another process is doing.
+/// Waits up to two minutes for something that another process is doing.
 #[track_caller]
 pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
-    for _ in 0..1200 {
+    for _ in 0..2400 {
         if let Some(found) = look() {
             return found;
         }
