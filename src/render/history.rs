@@ -2,20 +2,18 @@
 
 use precedent_agent::history::{LogLine, Page};
 use precedent_agent::import::ImportReport;
+use precedent_core::phrase::minute;
 use precedent_core::{Attempt, Incident, Outcome, Override};
 
 use super::{Screen, Tone, counted, day};
 
-const MINUTE: &str = "%F %R UTC";
-
 pub fn incident(screen: &mut Screen, incident: &Incident) {
     screen.say(0, Tone::Strong, format!("{}  {}", incident.id, incident.headline()).trim());
-    let time = |at: Option<jiff::Timestamp>| at.map(|at| at.strftime(MINUTE).to_string());
     let pairs: Vec<_> = incident.environment.iter().map(|(k, v)| format!("{k}={v}")).collect();
     for (label, value) in [
         ("Status", Some(incident.status.as_str().to_owned())),
-        ("Started", time(incident.started_at)),
-        ("Resolved", time(incident.resolved_at)),
+        ("Started", incident.started_at.map(minute)),
+        ("Resolved", incident.resolved_at.map(minute)),
         ("Service", incident.service.clone()),
         ("Severity", incident.severity.clone()),
         ("Environment", (!pairs.is_empty()).then(|| pairs.join(" "))),
@@ -37,7 +35,7 @@ pub fn incident(screen: &mut Screen, incident: &Incident) {
         screen.heading(Tone::Strong, "OVERRIDES");
     }
     for Override { action, reason, author, expires_at, .. } in &incident.overrides {
-        let until = expires_at.strftime(MINUTE);
+        let until = minute(*expires_at);
         screen.say(2, Tone::Plain, &format!("{action}: by {author} until {until}: {reason}"));
     }
 }
@@ -69,7 +67,7 @@ pub fn page(screen: &mut Screen, page: &Page) {
 
 pub fn log(screen: &mut Screen, lines: &[LogLine]) {
     for LogLine { at, author, event, subject, detail } in lines {
-        let (at, subject) = (at.strftime(MINUTE), subject.as_deref().unwrap_or("-"));
+        let (at, subject) = (minute(*at), subject.as_deref().unwrap_or("-"));
         screen.say(0, Tone::Plain, &format!("{at}  {author}  {event:8}  {subject}  {detail}"));
     }
 }

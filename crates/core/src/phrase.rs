@@ -1,4 +1,4 @@
-//! Numbers and times as they are said in a sentence.
+//! Numbers, times and quoted words as they are said in a sentence.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -11,6 +11,11 @@ pub fn day(time: Option<Timestamp>) -> String {
     time.map_or_else(|| "undated".to_owned(), |time| time.strftime("%F").to_string())
 }
 
+/// "2026-09-01 06:31 UTC".
+pub fn minute(time: Timestamp) -> String {
+    time.strftime("%F %R UTC").to_string()
+}
+
 /// "40 min", "2 h 5 min", "3 days".
 pub fn lasting(duration: SignedDuration) -> String {
     match (duration.as_hours(), duration.as_mins() % 60) {
@@ -20,6 +25,11 @@ pub fn lasting(duration: SignedDuration) -> String {
         (hours @ ..48, minutes) => format!("{hours} h {minutes} min"),
         (hours, _) => format!("{} days", hours / 24),
     }
+}
+
+/// The words of `text` on one line, with one space between them.
+pub fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use precedent_core::phrase::single_spaced;
 use precedent_core::redact::{MARKER, redact};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -168,8 +169,7 @@ impl Endpoint {
         let stated = [&json["error"]["message"], &json["error"], &json["message"]];
         let raw = String::from_utf8_lossy(body);
         let message = self.conceal(stated.into_iter().find_map(Value::as_str).unwrap_or(&raw));
-        let line = message.split_whitespace().collect::<Vec<_>>().join(" ");
-        line.chars().take(MAX_MESSAGE_CHARS).collect()
+        single_spaced(&message).chars().take(MAX_MESSAGE_CHARS).collect()
     }
 
     fn http(&self) -> &ureq::Agent {

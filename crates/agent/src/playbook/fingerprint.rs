@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{io, panic, thread};
 
 use precedent_core::Environment;
+use precedent_core::phrase::single_spaced;
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -60,8 +61,7 @@ impl Reading {
         if self.hash {
             return Ok(hex::encode(&Sha256::digest(&output)[..HASH_BYTES]));
         }
-        let text = String::from_utf8_lossy(&output);
-        let value = text.split_whitespace().collect::<Vec<_>>().join(" ");
+        let value = single_spaced(&String::from_utf8_lossy(&output));
         if value.chars().count() > MAX_VALUE_CHARS {
             let problem = format!("it is over {MAX_VALUE_CHARS} characters; set hash = true");
             return Err(io::Error::other(problem));

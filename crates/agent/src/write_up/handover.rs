@@ -1,11 +1,11 @@
 //! What the next person on call needs to know, as plain text to paste into a chat.
 
 use jiff::Timestamp;
-use precedent_core::phrase::lasting;
+use precedent_core::phrase::{lasting, minute};
 use precedent_core::{BankName, Brief, Finding, Incident, Status};
 
 use super::markdown::one_line;
-use super::{Event, MINUTE, Moment, timeline};
+use super::{Event, Moment, timeline};
 use crate::advise::Subject;
 use crate::{Agent, Result};
 
@@ -36,11 +36,7 @@ fn section((heading, lines): &(&str, Vec<String>)) -> String {
 fn standing(incident: &Incident, now: Timestamp) -> Vec<String> {
     let status = match (incident.status, incident.started_at) {
         (Status::Open, Some(start)) => {
-            format!(
-                "open since {} ({})",
-                start.strftime(MINUTE),
-                lasting(now.duration_since(start))
-            )
+            format!("open since {} ({})", minute(start), lasting(now.duration_since(start)))
         }
         (status, _) => status.as_str().to_owned(),
     };

@@ -10,5 +10,3 @@ mod timeline;
 
 pub(crate) use returning::may_be_a_draft;
 pub use timeline::{Event, Moment, timeline};
-
-const MINUTE: &str = "%F %R UTC";

@@ -1,12 +1,11 @@
 //! A postmortem in Markdown, with all that the record knows and blanks for the rest.
 
-use jiff::Timestamp;
-use precedent_core::phrase::lasting;
+use precedent_core::phrase::{lasting, minute};
 use precedent_core::{BankName, Incident, Outcome};
 
 use super::markdown::{fenced, inline};
 use super::returning::{INCIDENT_FIELD, MARK};
-use super::{MINUTE, Moment, timeline};
+use super::{Moment, timeline};
 use crate::{Agent, Result};
 
 impl Agent {
@@ -42,7 +41,6 @@ fn draft(incident: &Incident) -> String {
 }
 
 fn facts(incident: &Incident) -> String {
-    let minute = |time: Timestamp| time.strftime(MINUTE).to_string();
     let facts = [
         (INCIDENT_FIELD, Some(incident.id.clone())),
         ("Service", incident.service.clone()),

@@ -1,6 +1,7 @@
 //! What happened in an incident, in order.
 
 use jiff::Timestamp;
+use precedent_core::phrase::minute;
 use precedent_core::{Attempt, Incident, Override, Status};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -41,7 +42,7 @@ pub fn timeline(incident: &Incident) -> Vec<Moment> {
 impl Moment {
     pub(super) fn in_words(&self) -> String {
         match self.at {
-            Some(at) => format!("{}: {}", at.strftime(super::MINUTE), self.event.in_words()),
+            Some(at) => format!("{}: {}", minute(at), self.event.in_words()),
             None => self.event.in_words(),
         }
     }
@@ -64,7 +65,7 @@ impl Event {
                 }
             }
             Self::Overrode(Override { action, reason, author, expires_at, .. }) => {
-                let until = expires_at.strftime(super::MINUTE);
+                let until = minute(*expires_at);
                 format!("{author} overrode the warning against “{action}” until {until}: {reason}")
             }
         }

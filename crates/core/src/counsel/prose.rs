@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::specifics::has_word;
+use crate::phrase::single_spaced;
 
 const CLAUSE_BREAKS: [&str; 14] = [
     "\n", ". ", "! ", "? ", "; ", ", ", ": ", " — ", " but ", " so ", " then ", " yet ",
@@ -99,6 +100,6 @@ pub(super) fn is_wishful(text: &str) -> bool {
 }
 
 fn has_any(text: &str, phrases: &str) -> bool {
-    let text = text.replace('’', "'").split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = single_spaced(&text.replace('’', "'"));
     phrases.split(", ").any(|phrase| has_word(&text, phrase))
 }

@@ -7,6 +7,7 @@ use super::Known;
 use super::prose::{addresses_a_model, clauses, is_wishful, speaks_against};
 use crate::action::{Scene, Vocabulary};
 use crate::attempt::MAX_QUOTE_WORDS;
+use crate::phrase::single_spaced;
 use crate::{Attempt, Incident, Outcome, Reporter};
 
 const MIN_QUOTE_WORDS: usize = 3;
@@ -46,7 +47,7 @@ impl<'a> Document<'a> {
             _ => false,
         };
         (is_sound && !is_doubtful_success).then(|| Attempt {
-            quote: Some(quote.split_whitespace().collect::<Vec<_>>().join(" ")),
+            quote: Some(single_spaced(quote)),
             reported_by: Reporter::Document,
             ..Attempt::new(action.trim(), outcome)
         })

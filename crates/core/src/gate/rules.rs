@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Drift, Evidence, Override, Verdict};
+use crate::phrase::minute;
 use crate::{Outcome, Situation};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
@@ -85,7 +86,7 @@ fn override_in_force<'a>(
 
 fn set_aside(failure: &Evidence, lifted: &Override) -> Ruling {
     let Override { author, reason, expires_at, .. } = lifted;
-    let (told, until) = (tell(failure), expires_at.strftime("%F %R UTC"));
+    let (told, until) = (tell(failure), minute(*expires_at));
     let reason = format!("{told}, but {author} overrode the warning until {until}: {reason}");
     Ruling { overridden: true, ..Ruling::new(Verdict::Inspect, Some(failure), reason) }
 }

@@ -10,6 +10,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 
 use precedent_core::MAX_TEXT_BYTES;
+use precedent_core::phrase::single_spaced;
 use precedent_core::sanitize::without_colour;
 
 use crate::file::{NOT_UNICODE, Text};
@@ -71,22 +72,19 @@ fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ConvertError> {
 }
 
 fn heading(level: usize, text: &str) -> String {
-    format!("{} {}", "#".repeat(level.clamp(1, 6)), one_line(text))
+    format!("{} {}", "#".repeat(level.clamp(1, 6)), single_spaced(text))
 }
 
 /// A table whose first row serves as its header, which Markdown cannot do without.
 fn table(rows: &[Vec<String>]) -> String {
     let width = rows.iter().map(Vec::len).max().unwrap_or_default();
     let line = |cells: &[String], width: usize| {
-        let mut cells: Vec<_> = cells.iter().map(|c| one_line(c).replace('|', "\\|")).collect();
+        let mut cells: Vec<_> =
+            cells.iter().map(|c| single_spaced(c).replace('|', "\\|")).collect();
         cells.resize(width, String::new());
         format!("| {} |\n", cells.join(" | "))
     };
     let Some((header, body)) = rows.split_first() else { return String::new() };
     let body: String = body.iter().map(|cells| line(cells, cells.len())).collect();
     format!("{}|{}\n{body}", line(header, width), " --- |".repeat(width))
-}
-
-fn one_line(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -7,8 +7,9 @@ use std::panic::{self, UnwindSafe};
 use std::sync::Once;
 
 use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
+use precedent_core::phrase::single_spaced;
 
-use super::{ConvertError, heading, one_line, pdf_limits};
+use super::{ConvertError, heading, pdf_limits};
 
 // Distances are in multiples of the font's size.
 const WORD_GAP: f64 = 0.12;
@@ -155,7 +156,7 @@ fn commonest_size(lines: &[Line]) -> f64 {
 fn tidy(line: &str) -> String {
     let spelled =
         |line: String, (ligature, letters): &(char, &str)| line.replace(*ligature, letters);
-    let line = LIGATURES.iter().fold(one_line(line), spelled);
+    let line = LIGATURES.iter().fold(single_spaced(line), spelled);
     match line.strip_prefix(BULLETS) {
         Some(item) => format!("- {}", item.trim_start()),
         None => line,

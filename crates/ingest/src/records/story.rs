@@ -1,5 +1,6 @@
 //! The prose of a ticket, from which its cause and attempts are read.
 
+use precedent_core::phrase::minute;
 use precedent_core::{Attempt, Incident, Outcome, Status};
 use serde_json::Value;
 
@@ -120,7 +121,7 @@ fn credit_the_fix(attempts: &mut [Attempt], resolution: &str) {
 
 fn transcript(updates: &[Update<'_>]) -> String {
     let paragraphs = updates.iter().map(|update| match update.at {
-        Some(at) => format!("{} {}", at.strftime("%F %R UTC"), update.text),
+        Some(at) => format!("{} {}", minute(at), update.text),
         None => update.text.to_owned(),
     });
     paragraphs.collect::<Vec<_>>().join("\n\n")

@@ -3,6 +3,7 @@
 //! Every text from outside passes [`inert`], and every block is `verbatim`, so that Slack finds no
 //! mention and no link in it.
 
+use precedent_core::phrase::single_spaced;
 use precedent_core::{BankName, Brief, Cleared, Finding, Incident, Verdict};
 use serde_json::{Value, json};
 
@@ -180,7 +181,7 @@ fn verbatim(text: &str) -> Value {
 /// One short line, in which nothing is a mention or a link.
 fn inert(text: &str) -> String {
     let head = &text[..text.floor_char_boundary(2 * MAX_TEXT_BYTES)];
-    let line = head.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = single_spaced(head);
     let mut line = ESCAPES.iter().fold(line, |line, (plain, escape)| line.replace(plain, escape));
     if line.len() > MAX_TEXT_BYTES || head.len() < text.len() {
         line.truncate(line.floor_char_boundary(MAX_TEXT_BYTES));
