@@ -41,8 +41,4 @@ impl Shape {
             "additionalProperties": false,
         }))
     }
-
-    pub fn or_null(self) -> Self {
-        Self(json!({ "anyOf": [self.0, { "type": "null" }] }))
-    }
 }

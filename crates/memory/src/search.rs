@@ -75,13 +75,4 @@ impl Statistics {
         let damping = SATURATION * (1.0 - LENGTH_WEIGHT + LENGTH_WEIGHT * relative_length);
         count as f32 * (SATURATION + 1.0) / (count as f32 + damping)
     }
-
-    /// The BM25 score of `entry` for the probe's `terms`.
-    pub fn keyword_score(&self, terms: &[Term], entry: &Entry) -> f32 {
-        let length = entry.length();
-        let weigh = |(term, frequency): (&Term, &usize)| {
-            self.rarity(*frequency) * self.prominence(entry.count(*term), length)
-        };
-        terms.iter().zip(&self.frequencies).map(weigh).sum()
-    }
 }
