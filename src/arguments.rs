@@ -3,6 +3,8 @@
 use std::io::{self, Read};
 
 use anyhow::{Context as _, Result};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use precedent_agent::advise::Subject;
 pub use precedent_agent::record::duration;
 use precedent_core::{Environment, MAX_TEXT_BYTES, Situation};
@@ -87,6 +89,11 @@ pub fn read_stdin(limit: u64) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read standard input")?;
     Ok(bytes)
+}
+
+/// A day or a time. One with no zone is in UTC.
+pub fn time(text: &str) -> Result<Timestamp, jiff::Error> {
+    text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse()?))
 }
 
 pub fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {

@@ -2,13 +2,12 @@
 
 use anyhow::Result;
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use precedent_agent::correct::{self, Review};
 use precedent_core::memories::Customer;
 use precedent_core::{Outcome, Status};
 use serde_json::json;
 
-use crate::arguments::Surroundings;
+use crate::arguments::{Surroundings, time};
 use crate::context::Context;
 use crate::render::{self, Tone};
 
@@ -89,10 +88,6 @@ impl Edit {
         };
         context.show(&incident, render::incident)
     }
-}
-
-pub(super) fn time(text: &str) -> Result<Timestamp, jiff::Error> {
-    text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse()?))
 }
 
 #[derive(clap::Args)]

@@ -7,8 +7,7 @@ use precedent_core::memories::{Customer, Kind, Reach};
 use precedent_core::phrase::day;
 use serde_json::json;
 
-use super::correct::time;
-use crate::arguments::{key_and_value, text_or_stdin};
+use crate::arguments::{key_and_value, text_or_stdin, time};
 use crate::context::Context;
 use crate::render::{Screen, Tone};
 

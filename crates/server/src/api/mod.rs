@@ -14,11 +14,9 @@ use utoipa::IntoParams;
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-pub use history::Filters;
-pub use record::{Ending, SetAside, Tried};
-
 pub use advise::Proposal;
-pub use record::Advice;
+pub use history::Filters;
+pub use record::{Advice, Ending, SetAside, Tried};
 
 use crate::app::App;
 
