@@ -53,6 +53,7 @@ impl Draft {
             terms.iter_mut().for_each(|term| term.read_as_setting(vocabulary.nouns()));
         }
         promote_an_object(&mut terms);
+        self.narrow_to_an_amount(vocabulary, &terms);
         Step {
             tool: self.tool,
             gloss: self.clause.unwrap_or_else(|| gloss(&self.verb, &terms)),
@@ -98,6 +99,19 @@ impl Draft {
             self.verb = Senses::of(verb);
         }
         self.words.retain(|(_, word)| word.amount().is_none());
+    }
+
+    /// Bumping a pool is no restart, and dropping a timeout to 5 deletes nothing.
+    fn narrow_to_an_amount(&mut self, vocabulary: &Vocabulary, terms: &[Term]) {
+        let is_set = |term: &Term| term.role == Role::Object && term.is_setting();
+        let meant = match [RAISE, LOWER].map(|verb| self.verb.has(verb)) {
+            [true, _] => Senses::of(RAISE),
+            [_, true] if !self.new_values.is_empty() => Senses::of(LOWER),
+            _ => return,
+        };
+        if terms.iter().any(is_set) {
+            self.verb = vocabulary.verbs().related_to(&self.verb, &meant);
+        }
     }
 
     /// Its numbers are values, and no part of any name.

@@ -136,6 +136,10 @@ impl Term {
         self.class == Class::Known(NounClass::Kind)
     }
 
+    pub fn is_setting(&self) -> bool {
+        self.class == Class::Known(NounClass::Setting)
+    }
+
     /// It narrows down which thing is meant, as "pod" and "service" do not.
     pub fn is_specific(&self) -> bool {
         !self.is_kind() && self.role != Role::Aside

@@ -142,6 +142,8 @@ fn only_what_certainly_changes_nothing_is_read_only() {
         "find . -exec shred {} +",
         "sed -i s/a/b/ file",
         "curl -o /dev/null -d x=1 http://web/jobs",
+        "curl -X GET -o page.html http://web/",
+        "curl -X GET http://web/cache/flush",
         "ansible web -m service -a 'name=nginx state=stopped'",
         "psql -c 'select drop_everything()'",
         "psql -c 'explain analyze delete from carts'",

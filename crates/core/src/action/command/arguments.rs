@@ -28,6 +28,13 @@ pub struct Opt<'a> {
     position: usize,
 }
 
+impl Opt<'_> {
+    fn fits(&self, pattern: &str) -> bool {
+        let (name, value) = pattern.split_once('=').map_or((pattern, None), |(n, v)| (n, Some(v)));
+        self.name == name && value.is_none_or(|value| glob(value, self.value.unwrap_or_default()))
+    }
+}
+
 /// How a command line fits a shape.
 #[derive(Debug, Default)]
 pub struct Fit {
@@ -63,6 +70,9 @@ impl<'a> Arguments<'a> {
                 arguments.operands.push(Operand { text, is_doubtful, position });
             }
             position += 1;
+        }
+        for pattern in tool.iter().flat_map(|tool| tool.inert.iter()) {
+            arguments.options.retain(|option| !option.fits(pattern));
         }
         arguments
     }
@@ -165,9 +175,7 @@ impl<'a> Arguments<'a> {
     }
 
     pub fn has_option(&self, pattern: &str) -> bool {
-        let (name, value) = pattern.split_once('=').map_or((pattern, None), |(n, v)| (n, Some(v)));
-        let mut named = self.options.iter().filter(|option| option.name == name);
-        named.any(|option| value.is_none_or(|value| glob(value, option.value.unwrap_or_default())))
+        self.options.iter().any(|option| option.fits(pattern))
     }
 
     /// What follows `lead`, which is an option (`-c`) or a shape (`exec *`).

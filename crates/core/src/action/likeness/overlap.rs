@@ -7,6 +7,7 @@ use crate::action::Vocabulary;
 use crate::action::step::Step;
 use crate::action::target::{Class, Label, Role, Term};
 use crate::action::vocabulary::file::NounClass;
+use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE};
 
 /// Sharing more terms than this is no more convincing.
 const PLENTY_SHARED: f32 = 2.0;
@@ -27,7 +28,9 @@ impl<'a> Overlap<'a> {
 
     /// None if the targets contradict each other.
     pub fn signs(&self) -> Option<impl Iterator<Item = (Sign, f32)> + use<>> {
-        let contradicts = self.names_rivals() || self.either(goes_the_other_way);
+        let contradicts = self.names_rivals()
+            || self.either(goes_the_other_way)
+            || self.either_way(|a, b| self.rules_out(a, b));
         (!contradicts).then(|| self.signs_for().into_iter().chain(self.signs_against()))
     }
 
@@ -59,15 +62,14 @@ impl<'a> Overlap<'a> {
         ]
     }
 
-    fn signs_against(&self) -> [(Sign, f32); 15] {
+    fn signs_against(&self) -> [(Sign, f32); 18] {
         let in_each = |sort: fn(&Standing<'_>) -> bool| self.least(|side| side.oddness(sort));
         let in_one = |sort: fn(&Standing<'_>) -> bool| self.most(|side| side.oddness(sort));
         let is_lone_setting = |s: &Standing<'_>| s.is(NounClass::Setting) && !s.is_shared();
         let shares_a_setting =
             self.either(|side| side.objects().any(|s| s.is(NounClass::Setting) && s.is_shared()));
         let has_other_kind = |side: &Side<'_>| {
-            let mut kinds = side.all().filter(|s| s.term.is_kind() && s.term.role == Role::Object);
-            kinds.clone().next().is_some() && !kinds.any(Standing::is_shared)
+            side.kinds().next().is_some() && !side.kinds().any(Standing::is_shared)
         };
         let are_strangers = |side: &Side<'_>| side.has_only_objects(|s| s.is_odd());
         let is_a_place = |side: &Side<'_>| {
@@ -95,6 +97,9 @@ impl<'a> Overlap<'a> {
             Sign::OtherOperand.when(self.gives_one_tool(|s| s.term.role == Role::Object)),
             (Sign::OtherSetting, if shares_a_setting { 0.0 } else { in_each(is_lone_setting) }),
             (Sign::ExtraSetting, in_one(is_lone_setting)),
+            Sign::CountOrSize.when(self.is_count_against_size()),
+            Sign::UnnamedPart.when(self.either_way(|a, b| self.brings_in_a_part(a, b))),
+            Sign::OtherAddressee.when(self.addresses_another()),
             (Sign::OtherThing, in_each(|s| s.is(NounClass::Thing) && !s.is_shared())),
             Sign::OtherKind.when(self.both(has_other_kind)),
             (Sign::Foreign, in_one(is_foreign)),
@@ -110,6 +115,55 @@ impl<'a> Overlap<'a> {
         let is_one_slot = matches!((&a[..], &b[..]), ([a], [b]) if a.role == b.role);
         let [a, b] = self.steps;
         is_one_slot && a.spelling == b.spelling && a.tool == b.tool
+    }
+
+    /// One changes how many pods there are, and the other what each of them gets.
+    fn is_count_against_size(&self) -> bool {
+        let is_count = |s: &Standing<'_>| self.vocabulary.nouns().is_counted(&s.term.meanings);
+        let is_many = |s: &Standing<'_>| {
+            let is_central = !matches!(s.term.role, Role::Aside | Role::Detail);
+            is_central && is_count(s) && (s.term.is_setting() || s.term.text.ends_with('s'))
+        };
+        let counts = |side: &Side<'_>| {
+            side.all().any(is_many) && side.all().filter(|s| s.term.is_setting()).all(is_count)
+        };
+        let is_size = |s: &Standing<'_>| s.term.is_setting() && !s.is_shared() && !is_count(s);
+        let adjusts = |step: &&Step| step.verb.has(RAISE) || step.verb.has(LOWER);
+        self.steps.iter().any(adjusts)
+            && self.either_way(|a, b| counts(a) && b.objects().any(is_size))
+    }
+
+    /// "The pods" are those of the troubled service, and not of a part that nobody has mentioned.
+    fn brings_in_a_part(&self, vague: &Side<'_>, named: &Side<'_>) -> bool {
+        let is_counted = |s: &Standing<'_>| self.vocabulary.nouns().is_counted(&s.term.meanings);
+        vague.has_only_kinds()
+            && vague.kinds().all(is_counted)
+            && named.has_only_objects(|s| s.is(NounClass::Thing) && is_foreign(s) && s.is_odd())
+    }
+
+    /// A command spells its target out, and that is not the one which the symptoms name.
+    fn addresses_another(&self) -> bool {
+        let is_meant = |s: &Standing<'_>| s.is_in_scene && !matches!(s.term.class, Class::Known(_));
+        let names_only_others = |side: &Side<'_>| {
+            let mut names = side.objects().filter(|s| s.term.class == Class::Name).peekable();
+            names.peek().is_some() && names.all(|s| !s.is_in_scene && s.is_odd())
+        };
+        [(0, 1), (1, 0)].into_iter().any(|(command, other)| {
+            self.steps[command].tool.is_some()
+                && names_only_others(&self.sides[command])
+                && self.sides[other].oddness(is_meant) > 0.0
+        })
+    }
+
+    /// "The application" could be nearly anything, but it is not the database.
+    fn rules_out(&self, vague: &Side<'_>, named: &Side<'_>) -> bool {
+        let nouns = self.vocabulary.nouns();
+        let is_ruled_out = |s: &Standing<'_>| {
+            vague.kinds().any(|kind| {
+                !kind.is_shared() && nouns.are_opposite(&kind.term.meanings, &s.term.meanings)
+            })
+        };
+        vague.has_only_kinds() && named.has_only_objects(is_ruled_out)
     }
 
     /// Postgres and MySQL are both databases, and so cannot be each other.
@@ -150,11 +204,17 @@ impl<'a> Overlap<'a> {
 
     /// "Away from the primary" is "to the standby", so only like is compared with like.
     fn are_opposite(&self, a: &Term, b: &Term) -> bool {
+        let both_set = self.steps.iter().all(|step| step.verb.has(CHANGE));
         let is_goal_alone = |a: &Term, b: &Term| {
-            a.role == Role::Destination && !matches!(b.role, Role::Destination | Role::Detail)
+            let is_goal = matches!(b.role, Role::Destination | Role::Detail)
+                || both_set && b.role == Role::Object;
+            a.role == Role::Destination && !is_goal
         };
+        let is_a_side = |term: &Term| term.class == Class::Known(NounClass::Side);
         let are_comparable = if a.is_kind() && b.is_kind() {
             a.role == Role::Object && b.role == Role::Object
+        } else if a.is_kind() && !is_a_side(b) || b.is_kind() && !is_a_side(a) {
+            false
         } else {
             let swaps = self.steps.iter().any(|step| self.vocabulary.verbs().swaps(&step.verb));
             !swaps && !is_goal_alone(a, b) && !is_goal_alone(b, a)
@@ -168,6 +228,11 @@ impl<'a> Overlap<'a> {
 
     fn either(&self, holds: impl Fn(&Side<'a>) -> bool) -> bool {
         self.sides.iter().any(holds)
+    }
+
+    fn either_way(&self, holds: impl Fn(&Side<'a>, &Side<'a>) -> bool) -> bool {
+        let [a, b] = &self.sides;
+        holds(a, b) || holds(b, a)
     }
 
     fn least(&self, measure: impl Fn(&Side<'a>) -> f32) -> f32 {

@@ -59,6 +59,16 @@ impl<'a> Side<'a> {
         self.all().filter(|standing| standing.term.role == Role::Object && standing.tells_apart())
     }
 
+    /// Its objects that say only what sort of thing is meant.
+    pub fn kinds(&self) -> impl Iterator<Item = &Standing<'a>> {
+        self.all().filter(|standing| standing.term.is_kind() && standing.term.role == Role::Object)
+    }
+
+    /// It acts on "the pods" or "the flag", and does not say which.
+    pub fn has_only_kinds(&self) -> bool {
+        self.kinds().next().is_some() && !self.all().any(Standing::tells_apart)
+    }
+
     /// Whether it has objects, and all of them are so.
     pub fn has_only_objects(&self, that: impl Fn(&Standing<'_>) -> bool) -> bool {
         self.objects().next().is_some() && self.objects().all(that)

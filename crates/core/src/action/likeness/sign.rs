@@ -59,6 +59,12 @@ pub enum Sign {
     /// One raises the memory, and the other the timeout.
     OtherSetting,
     ExtraSetting,
+    /// One adds pods, and the other gives them more memory.
+    CountOrSize,
+    /// One says only "the pods", and the other names a part that the symptoms do not.
+    UnnamedPart,
+    /// One names what the symptoms do, and the other is a command aimed at another name.
+    OtherAddressee,
     /// Each names a known part of a system that the other does not.
     OtherThing,
     /// One acts on pods, and the other on machines.
@@ -106,6 +112,9 @@ impl Sign {
             Self::OtherScope => -1.8,
             Self::OtherSetting => -2.8,
             Self::ExtraSetting => -0.6,
+            Self::CountOrSize => -2.5,
+            Self::UnnamedPart => -0.6,
+            Self::OtherAddressee => -0.8,
             Self::OtherThing => -0.3,
             Self::OtherKind => -0.8,
             Self::Foreign => -0.6,

@@ -3,6 +3,7 @@
 use super::Backdrop;
 use super::sign::Sign;
 use crate::action::step::{Step, direction};
+use crate::action::target::{Role, Term};
 use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, Relation, Senses};
 
 /// A value this many times short of where the other step went is a move the other way.
@@ -19,6 +20,7 @@ pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f
         Relation::Same => return Some(Vec::new()),
         Relation::Opposite => return None,
         Relation::Open if undoes(a, b) || undoes(b, a) => return None,
+        Relation::Open if only_names(a, b, backdrop) != only_names(b, a, backdrop) => return None,
         Relation::Open if a.spelling.is_some() && a.spelling == b.spelling => Sign::VagueVerbs,
         Relation::Vague => Sign::VagueVerbs,
         _ if is_spoken_of || only_sets => Sign::VagueVerbs,
@@ -48,6 +50,17 @@ fn speaks_of(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> bool {
     let is_said =
         |stem: &String| step.terms.iter().any(|t| t.is_specific() && t.stems.contains(stem));
     verbs.is_vague(&step.verb) && other.spelling.as_ref().is_some_and(is_said)
+}
+
+/// No word of "the database" can be a verb, so it does nothing that another step does.
+fn only_names(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> bool {
+    let is_a_name = |term: &Term| {
+        let is_their_verb = other.spelling.as_ref().is_some_and(|stem| term.stems.contains(stem));
+        let is_theirs = other.terms.iter().any(|t| t.matches(term, backdrop.vocabulary.nouns()));
+        !is_their_verb && term.role != Role::Destination && (is_theirs || !term.meanings.is_empty())
+    };
+    let is_bare = step.verb.is_empty() && step.spelling.is_none() && step.tool.is_none();
+    is_bare && step.new_values.is_empty() && step.terms.iter().all(is_a_name)
 }
 
 /// Even of unknown verbs, "unseal" is the opposite of "seal".

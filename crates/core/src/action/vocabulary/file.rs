@@ -113,6 +113,7 @@ pub struct ToolEntry {
     pub runs: List,
     pub reads: List,
     pub prepares: List,
+    pub inert: List,
     pub does: BTreeMap<String, List>,
     pub same: Vec<[String; 2]>,
     pub different: Vec<[String; 2]>,

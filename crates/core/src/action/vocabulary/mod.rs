@@ -16,12 +16,14 @@ use nouns::Nouns;
 use tools::Tools;
 use verbs::Verbs;
 
-pub(super) const BUILT_IN: [&str; 7] = [
+pub(super) const BUILT_IN: [&str; 9] = [
     include_str!("../../../data/grammar.toml"),
     include_str!("../../../data/verbs.toml"),
     include_str!("../../../data/nouns.toml"),
     include_str!("../../../data/tools/shell.toml"),
     include_str!("../../../data/tools/machines.toml"),
+    include_str!("../../../data/tools/networks.toml"),
+    include_str!("../../../data/tools/windows.toml"),
     include_str!("../../../data/tools/platforms.toml"),
     include_str!("../../../data/tools/stores.toml"),
 ];

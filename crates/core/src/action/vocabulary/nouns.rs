@@ -111,9 +111,24 @@ impl Nouns {
         !self.can_be_one(a, b) && a.iter().any(|a| b.iter().any(|b| share_a_sort(a, b)))
     }
 
+    /// What rules out a database rules out Postgres too.
     pub fn are_opposite(&self, a: &[NounId], b: &[NounId]) -> bool {
-        let opposes = |a: &NounId, b: &NounId| self.all[a.0].opposite.contains(b);
-        a.iter().any(|a| b.iter().any(|b| opposes(a, b) || opposes(b, a)))
+        let opposes = |a: NounId, b: NounId| {
+            self.all[a.0].opposite.iter().any(|&sort| self.is_member(b, sort))
+        };
+        a.iter().any(|&a| b.iter().any(|&b| opposes(a, b) || opposes(b, a)))
+    }
+
+    fn is_member(&self, noun: NounId, sort: NounId) -> bool {
+        let is_thing = self.all[sort.0].class == NounClass::Thing;
+        noun == sort || is_thing && self.is_a(noun, sort)
+    }
+
+    /// Whether it is a kind whose number is a setting, as pods and nodes are.
+    pub fn is_counted(&self, meanings: &[NounId]) -> bool {
+        let settings = self.all.iter().filter(|noun| noun.class == NounClass::Setting);
+        let mut counted = settings.flat_map(|setting| &setting.is);
+        counted.any(|sort| self.all[sort.0].class == NounClass::Kind && meanings.contains(sort))
     }
 }
 

@@ -45,6 +45,8 @@ pub struct Tool {
     pub runs: Vec<(String, Payload)>,
     pub reads: List,
     pub prepares: List,
+    /// Options that are as good as absent: `-X=GET`.
+    pub inert: List,
     /// What it does, in prose, and the shapes that do that.
     pub does: Vec<(String, List)>,
     options: Options,
@@ -127,6 +129,7 @@ impl Tool {
         self.single_dash |= entry.single_dash;
         self.reads.add(&entry.reads);
         self.prepares.add(&entry.prepares);
+        self.inert.add(&entry.inert);
         self.does.extend(entry.does.clone());
         self.options.add(&entry.switches, OptionUse::Switch);
         self.options.add(&entry.ignore, OptionUse::Ignored);

@@ -184,6 +184,13 @@ impl Verbs {
         Senses(senses.0.iter().filter(|sense| !self.vague.contains(*sense)).cloned().collect())
     }
 
+    /// Those of `senses` that have anything to do with `other`.
+    pub fn related_to(&self, senses: &Senses, other: &Senses) -> Senses {
+        let is_related =
+            |sense: &&String| self.relation(&Senses::of(sense), other) != Relation::Unrelated;
+        Senses(senses.0.iter().filter(is_related).cloned().collect())
+    }
+
     /// The verb that a run-together word starts with, and the rest of it: `disablegossip`.
     pub fn prefix<'a>(&self, word: &'a str) -> Option<(&'a str, &'a str)> {
         const SHORTEST_PIECE: usize = 3;
