@@ -10,10 +10,11 @@ use crate::search::{Candidates, Probe, Statistics};
 use crate::terms::Term;
 
 /// Up to this many visible entries, every vector is compared exactly.
-const EXACT_UP_TO: usize = 20_000;
-/// Beyond that, this many entries for each one wanted are picked by their sketches first.
-const SHORTLIST_FACTOR: usize = 8;
-const SHORTEST_SHORTLIST: usize = 2000;
+const EXACT_UP_TO: usize = 2000;
+/// Beyond that, sketches pick a shortlist: this many for each entry wanted, and more on a larger
+/// shelf, where more entries are nearly as close as the nearest.
+const SHORTLISTED_FOR_EACH: usize = 8;
+const SHORTLISTED_ONE_IN: usize = 100;
 
 #[derive(Default)]
 pub(super) struct Index {
@@ -113,7 +114,8 @@ impl Index {
         let likeness = self.sketches.likeness_to(probe.vector);
         let scored = visible.iter().enumerate();
         let scored = scored.filter_map(|(place, slot)| slot.map(|slot| (likeness(place), slot)));
-        best(scored.collect(), probe.depth.saturating_mul(SHORTLIST_FACTOR).max(SHORTEST_SHORTLIST))
+        let wanted = probe.depth.saturating_mul(SHORTLISTED_FOR_EACH);
+        best(scored.collect(), wanted.saturating_add(count / SHORTLISTED_ONE_IN))
     }
 
     fn postings(&self, term: Term) -> &[Posting] {

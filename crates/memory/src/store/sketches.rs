@@ -36,8 +36,21 @@ impl Sketches {
     }
 }
 
+/// One bit a dimension. The multiplication gathers the top bits of eight bytes into one.
 fn signs(vector: &Vector) -> impl Iterator<Item = u8> {
-    let byte =
-        |values: &[i8]| values.iter().fold(0, |bits, value| bits << 1 | u8::from(*value < 0));
-    vector.values().chunks(8).map(byte)
+    vector.values().as_chunks::<8>().0.iter().map(|values| {
+        let top_bits = u64::from_le_bytes(values.map(i8::cast_unsigned)) & 0x8080_8080_8080_8080;
+        (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Vector, signs};
+
+    #[test]
+    fn each_negative_value_sets_its_own_bit() {
+        let vector = Vector::new([-1, 0, 127, -128, 5, 5, -5, 5, 1, 1, 1, 1, 1, 1, 1, -1].into());
+        assert_eq!(signs(&vector).collect::<Vec<_>>(), [0b0100_1001, 0b1000_0000]);
+    }
 }
