@@ -15,7 +15,7 @@ fn a_review_survives_importing_the_edited_document() {
     assert!(review.out.contains("We restarted the renderer pods"), "{review:?}");
     sandbox.ok(&["edit", "thumbnails", "--cause", "A leak in the image library"]);
 
-    sandbox.write("thumbnails.md", POSTMORTEM.replace("errors continued", "errors persisted"));
+    sandbox.write("thumbnails.md", POSTMORTEM.replace("back the renderer", "back the whole image"));
     assert_eq!(sandbox.json(&["import", "thumbnails.md"])["updated"], 1);
 
     let incident = sandbox.json(&["show", "thumbnails"]);

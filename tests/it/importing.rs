@@ -48,13 +48,18 @@ fn a_moved_renamed_or_edited_document_stays_one_incident() {
     sandbox.write("old/thumbnails.md", POSTMORTEM);
     sandbox.ok(&["import", "old"]);
     fs::remove_dir_all(sandbox.path("old")).unwrap();
-    for text in [POSTMORTEM.replace('\n', "\r\n"), POSTMORTEM.replace("forty", "fifty")] {
-        sandbox.write("new/renderer.md", text);
+    let edited = POSTMORTEM.replace("forty", "fifty");
+    for (name, text) in [("moved", POSTMORTEM.replace('\n', "\r\n")), ("renderer", edited)] {
+        sandbox.write(&format!("new/{name}.md"), text);
         assert_eq!(sandbox.json(&["import", "new"])["added"], 0);
     }
     let [incident] = &sandbox.export()[..] else { panic!("not one incident") };
     assert!(incident["source"].as_str().unwrap().ends_with("new/renderer.md"));
     assert_eq!(each(&incident["attempts"], "outcome"), ["failed", "worked"]);
+
+    sandbox.ok(&["forget", "thumbnails"]);
+    sandbox.write("final.md", format!("{POSTMORTEM}\nThanks to everyone who helped.\n"));
+    assert_eq!(sandbox.json(&["import", "final.md"])["forgotten"], 1);
 }
 
 #[test]

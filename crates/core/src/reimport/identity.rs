@@ -12,7 +12,7 @@ const REVISION_OVERLAP: f32 = 0.6;
 pub struct Identity {
     /// The same digest is the same incident.
     pub content: String,
-    /// Its id, day and title: enough to keep a forgotten incident out after an edit to its file.
+    /// Its day and title, and any id of its own: enough to keep a forgotten incident out after an edit to its file.
     pub name: Option<String>,
     /// The same digest may be the same incident; [`Incident::is_revision_of`] decides.
     pub clues: Vec<String>,
@@ -33,11 +33,13 @@ impl Incident {
         } else if let Some(start) = self.started_at {
             clues.push(digest(&["start", &start.to_string(), &self.headline()]));
         }
+        // A document's id changes with its file's name.
+        let own_id = if self.document().is_some() { "" } else { &self.id };
+        let name = digest(&["name", own_id, &day, &self.headline()]);
         if let (Some(_), Some(source)) = (self.document(), &self.source) {
-            clues.push(digest(&["source", source]));
+            clues.extend([digest(&["source", source]), name.clone()]);
         }
-        let is_named = !self.id.is_empty() && !day.is_empty();
-        let name = is_named.then(|| digest(&["name", &self.id, &day, &self.headline()]));
+        let name = (!self.id.is_empty() && !day.is_empty()).then_some(name);
         Identity { content: self.content_digest(), name, clues }
     }
 

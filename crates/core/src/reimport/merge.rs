@@ -1,6 +1,6 @@
 //! Folds a newer reading into a stored incident, leaving alone whatever a person entered.
 
-use super::overlap;
+use super::{overlap, words};
 use crate::{Attempt, Field, Incident, Reporter};
 
 /// How much of a quote must survive an edit for it to tell of the same attempt.
@@ -88,10 +88,10 @@ fn merge_attempts(stored: &[Attempt], incoming: &[Attempt], dismissed: &[Attempt
 }
 
 fn is_requoted(old: &Attempt, new: &Attempt) -> bool {
-    match (&old.quote, &new.quote) {
-        (Some(before), Some(after)) => {
-            old.action == new.action || overlap(before, after) >= SAME_QUOTE_OVERLAP
-        }
-        _ => false,
-    }
+    let Some((before, after)) = old.quote.as_ref().zip(new.quote.as_ref()) else { return false };
+    let same_verb = words(&old.action).next() == words(&new.action).next();
+    let same_time = old.at.is_some() && old.at == new.at;
+    old.action == new.action
+        || same_verb && same_time
+        || overlap(before, after) >= SAME_QUOTE_OVERLAP
 }
