@@ -218,6 +218,13 @@ pub const RULES: &[Rule] = &[
         value: Value::Any,
         examples: &["https://hooks.slack.com/services/«T000/¦B000/exampleEXAMPLE» gave 404"],
     },
+    // A payment card. One long number in ten passes the checksum, so the text must speak of one.
+    Rule {
+        hints: &["card", "visa", "amex", "charge", "payment", "refund"],
+        pattern: r"\b[2-6]\d{3}(?:(?:[ -]?\d{4}){3}|[ -]?\d{6}[ -]?\d{5})\b",
+        value: Value::Card,
+        examples: &["my card is «4111 ¦1111 1111 1111», order 4111 1111 1111 1112"],
+    },
     // A private key, whole or cut off.
     Rule {
         hints: &["private key"],

@@ -20,6 +20,8 @@ pub enum Value {
     Long,
     /// Also mixes letters with digits or symbols, as words and names do not.
     Random,
+    /// Digits that pass a payment card's checksum.
+    Card,
 }
 
 impl Value {
@@ -31,8 +33,15 @@ impl Value {
             Self::Any => true,
             Self::Long => value.len() >= SHORTEST_TOKEN && !is_count(value),
             Self::Random => looks_random(value),
+            Self::Card => passes_luhn(value),
         }
     }
+}
+
+fn passes_luhn(number: &str) -> bool {
+    let digits = number.chars().rev().filter_map(|c| c.to_digit(10));
+    let weighted = digits.zip([1, 2].into_iter().cycle()).map(|(digit, weight)| digit * weight);
+    weighted.map(|product| product / 10 + product % 10).sum::<u32>().is_multiple_of(10)
 }
 
 fn is_placeholder(value: &str) -> bool {

@@ -1,5 +1,7 @@
 //! The people, places, things and references that a text names.
 
+use precedent_core::redact::MARKER;
+
 use super::lexicon::LEXICON;
 use super::words::{Word, words};
 
@@ -18,7 +20,8 @@ pub fn names(text: &str) -> Vec<String> {
             let spelled: Vec<_> = sentence[at..at + length].iter().map(|word| word.text).collect();
             let name = spelled.join(" ");
             let is_new = !found.iter().any(|known| known.eq_ignore_ascii_case(&name));
-            if is_new && (1..=MAX_NAME_WORDS).contains(&length) {
+            let is_marker = name == MARKER.trim_matches(['[', ']']);
+            if is_new && !is_marker && (1..=MAX_NAME_WORDS).contains(&length) {
                 found.push(name);
             }
             at += length.max(1);
