@@ -61,10 +61,12 @@ fn lessons(brief: &Brief) -> impl Iterator<Item = Recalled> {
     })
 }
 
-/// An incident counts once, by the attempt that the gate puts first.
+/// An incident counts once, by the attempt that the gate puts first. Other organisations' attempts
+/// count only where the team has none.
 fn lesson(finding: &Finding, failure: &str) -> Recalled {
     let mut incidents: BTreeMap<&str, &Evidence> = BTreeMap::new();
-    for attempt in finding.evidence() {
+    let own = finding.evidence().iter().find(|attempt| !attempt.borrowed);
+    for attempt in finding.evidence().iter().filter(|it| it.borrowed == own.is_none()) {
         incidents.entry(&attempt.incident).or_insert(attempt);
     }
     let share = |outcome: Outcome| {
@@ -79,9 +81,10 @@ fn lesson(finding: &Finding, failure: &str) -> Recalled {
     Recalled {
         id: format!("{LESSON_PREFIX}{}", digest(&attempts)),
         text: format!(
-            "Against failures like “{failure}”, “{}” {}.",
-            finding.action(),
-            shares.join(" and ")
+            "Against failures like “{failure}”, “{}” {}{}.",
+            own.map_or(finding.action(), |attempt| &attempt.action),
+            shares.join(" and "),
+            if own.is_some() { "" } else { " at other organisations" },
         ),
         kind: Kind::Observation,
         mentioned_at: incidents.values().filter_map(|attempt| attempt.at).max(),
