@@ -48,6 +48,9 @@ pub(super) fn show_brief(context: &Context, subject: Subject, done: Option<&str>
     let agent = &context.agent;
     let dossier = agent.dossier(&context.bank, subject)?;
     let brief = agent.weigh(&dossier, |case| case.brief())?;
+    if brief.precedents.is_empty() {
+        note_if_unused(context)?;
+    }
     if !context.json {
         context.show(&brief, |screen, brief| {
             done.into_iter().for_each(|done| screen.say(0, Tone::Strong, done));
@@ -59,6 +62,14 @@ pub(super) fn show_brief(context: &Context, subject: Subject, done: Option<&str>
     drop(spinner);
     let id = dossier.incident.map(|incident| incident.id);
     context.show(&Advice { id, brief }, |screen, _| render::conclusion(screen, brief))
+}
+
+/// A mistyped bank would otherwise pass for "no precedent".
+fn note_if_unused(Context { agent, bank, .. }: &Context) -> Result<()> {
+    if !agent.has_bank(bank)? {
+        render::note(&format!("Nothing was ever stored in the bank {bank}. Is the name right?"));
+    }
+    Ok(())
 }
 
 #[derive(clap::Args)]
@@ -88,6 +99,9 @@ impl Check {
         let mut subject = surroundings.subject(incident, symptoms.unwrap_or_default())?;
         locate_if_declared(context, playbook.load(context)?.as_ref(), &mut subject)?;
         let finding = context.agent.check(&context.bank, subject, &text_or_stdin(action)?)?;
+        if finding.verdict() == Verdict::Unknown {
+            note_if_unused(context)?;
+        }
         context.show(&finding, render::verdict)?;
         Ok(ExitCode::from(match finding.verdict() {
             Verdict::Use | Verdict::Unknown => 0,

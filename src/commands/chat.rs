@@ -42,10 +42,10 @@ fn next_line() -> Result<Option<String>> {
 pub(super) fn forget(context: &Context, customer: &Customer) -> Result<()> {
     let erased = context.agent.memories(&context.bank, &Reach::Bank).forget_customer(customer)?;
     context.show(&json!({ "forgotten": customer, "facts": erased }), |screen, _| {
-        screen.say(
-            0,
-            Tone::Plain,
-            &format!("Forgot {customer}: {} erased.", counted(erased, "fact")),
-        );
+        let said = match erased {
+            0 => format!("No fact about {customer} was stored. Ids differ by letter case."),
+            _ => format!("Forgot {customer}: {} erased.", counted(erased, "fact")),
+        };
+        screen.say(0, Tone::Plain, &said);
     })
 }

@@ -17,6 +17,10 @@ impl Agent {
         if file.exists() {
             return Err(refusal(file, "it exists, and a backup overwrites nothing"));
         }
+        if self.memory.store().is_empty()? {
+            let location = self.memory.store().location();
+            return Err(Error::invalid("database", format!("{location} holds nothing to back up")));
+        }
         let folder = file.parent().unwrap_or(file);
         let partial = NamedTempFile::new_in(folder).map_err(failed)?.into_temp_path();
         let copy = open(&partial)?;

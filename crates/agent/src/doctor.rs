@@ -27,7 +27,9 @@ impl Checkup {
 
 impl Agent {
     pub fn examine(&self) -> Vec<Checkup> {
-        let store = format!("{}, format {FORMAT_VERSION}", self.memory.store().location());
+        let is_empty = self.memory.store().is_empty().unwrap_or_default();
+        let state = if is_empty { ", empty" } else { "" };
+        let store = format!("{}, format {FORMAT_VERSION}{state}", self.memory.store().location());
         let embedder = self.memory.preferred_embedder().name().to_owned();
         vec![
             Checkup::of_problems("store", self.store_problems(), store),

@@ -74,6 +74,10 @@ impl Agent {
         Ok(())
     }
 
+    pub fn has_bank(&self, bank: &BankName) -> Result<bool> {
+        Ok(self.memory.bank(bank)?.is_some())
+    }
+
     pub fn banks(&self) -> Result<Vec<BankName>> {
         Ok(self.memory.store().read(banks::all)?.into_iter().map(|bank| bank.name).collect())
     }
