@@ -48,7 +48,7 @@ impl Product {
         let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?.to_string();
         let mut command = self.command(bank, &["serve", "--listen", &address]);
         let mut server = Server {
-            process: command.env("PRECEDENT_LOG", "warn").spawn()?,
+            process: command.env("PRECEDENT_LOG", "error").spawn()?,
             url: format!("http://{address}"),
             client: ureq::Agent::config_builder().proxy(None).build().into(),
         };
