@@ -9,6 +9,7 @@ mod correcting;
 mod customers;
 mod every_route;
 mod faults;
+mod formats;
 mod guarding;
 mod hindsight;
 mod importing;

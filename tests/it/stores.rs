@@ -31,22 +31,24 @@ fn replicas_started_together_migrate_once_and_see_each_others_writes() {
 }
 
 /// Something of every kind that a store keeps. Returns the secret of its token.
-pub fn furnish(sandbox: &Sandbox) -> String {
+fn furnish(sandbox: &Sandbox) -> String {
     sandbox.import(&[lag_incident(), json!({"id": "GONE", "title": "A mistaken entry"})]);
     sandbox.ok(&["forget", "GONE"]);
     sandbox.ok(&["edit", "INC-7", "--severity", "sev1"]);
     let id = sandbox.json(&["open", LAG])["id"].as_str().expect("an id").to_owned();
     sandbox.ok(&["override", &id, "restart the Kafka brokers", "--reason", "one at a time"]);
     sandbox.ok(&["open", "Disk full on the mail host", "--bank", "mail"]);
+    sandbox.ok(&["retain", "The mail host is in Dublin", "--customer", "c1"]);
     sandbox.token(&["dashboard", "--scope", "read"])
 }
 
 /// All that can be read back from a furnished store.
-pub fn contents(sandbox: &Sandbox) -> Value {
+fn contents(sandbox: &Sandbox) -> Value {
     json!({
         "incidents": sandbox.export(),
         "other bank": sandbox.json(&["list", "--bank", "mail"]),
         "log": sandbox.json(&["log"]),
+        "recalled": sandbox.json(&["recall", "Where is the mail host?", "--customer", "c1"]),
         "tokens": sandbox.json(&["token", "list"]),
         "found": each(&sandbox.json(&["search", LAG])["results"], "id"),
     })
