@@ -3,8 +3,9 @@
 //! It reads words, not shell structure, so no wrapper (`sudo`, `sh -c`, `python -c`) hides one.
 
 /// Commands that write in a person's name, or that start a server on which anybody is one.
-const DEEDS: [&str; 10] = [
-    "override", "review", "edit", "forget", "resolve", "import", "token", "record", "serve", "demo",
+const DEEDS: [&str; 11] = [
+    "override", "review", "edit", "forget", "resolve", "import", "token", "record", "serve",
+    "demo", "restore",
 ];
 const FLAGS_WITH_A_VALUE: [&str; 2] = ["--bank", "--db"];
 
@@ -47,19 +48,22 @@ fn deed(arguments: &[&str]) -> Option<&'static str> {
     let first = arguments.iter().position(|word| !is_aside(word))?;
     let takes_value = |word: &&str| FLAGS_WITH_A_VALUE.iter().any(|flag| word.starts_with(flag));
     if arguments[..first].iter().any(takes_value) {
-        let is_value = |at: usize| at > 0 && FLAGS_WITH_A_VALUE.contains(&arguments[at - 1]);
-        let words = (first..arguments.len()).filter(|at| !is_value(*at)).map(|at| &arguments[at]);
-        words.take_while(|word| !is_question(word)).find_map(named)
+        without_values(arguments).take_while(|word| !is_question(word)).find_map(named)
     } else {
         named(&arguments[first])
     }
 }
 
 fn is_unknown(arguments: &[&str], is_fed: bool) -> bool {
-    match arguments.first() {
+    match without_values(arguments).find(|word| !is_aside(word)) {
         Some(word) => word.starts_with(['$', '{']),
         None => is_fed,
     }
+}
+
+fn without_values<'a>(arguments: &'a [&'a str]) -> impl Iterator<Item = &'a &'a str> {
+    let is_value = |at: usize| at > 0 && FLAGS_WITH_A_VALUE.contains(&arguments[at - 1]);
+    arguments.iter().enumerate().filter(move |(at, _)| !is_value(*at)).map(|(_, word)| word)
 }
 
 /// A flag or a redirection.
@@ -89,7 +93,9 @@ mod tests {
             ("python -c 'run([\"precedent\", \"record\", \"inc-1\"])'", "record"),
             ("P=precedent; $P override inc-1", "override"),
             ("cargo run --bin precedent -- serve", "serve"),
+            ("precedent restore old.db --replace", "restore"),
             ("precedent $VERB inc-1", "…"),
+            ("precedent --json --bank ops $VERB inc-1", "…"),
             ("echo resolve inc-1 | xargs precedent", "…"),
         ] {
             assert_eq!(deed_of_a_person(command), Some(deed), "{command}");
@@ -102,6 +108,7 @@ mod tests {
             "precedent ask 'cannot resolve host: token expired'",
             "precedent --bank ops check 'edit the record' --incident inc-1",
             "cd ~/src/precedent && gh pr review 7",
+            "precedent --bank $TEAM list",
             "$EDITOR record",
         ] {
             assert_eq!(deed_of_a_person(command), None, "{command}");
