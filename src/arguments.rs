@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use anyhow::{Context as _, Result};
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use precedent_agent::advise::Subject;
 pub use precedent_agent::record::duration;
 use precedent_core::{Environment, MAX_TEXT_BYTES, Situation};
+use precedent_ingest::date::{self, DateError};
 
 use crate::context::Context;
 use crate::playbook::{PlaybookFlag, declared, fill_in};
@@ -92,8 +92,8 @@ pub fn read_stdin(limit: u64) -> Result<Vec<u8>> {
 }
 
 /// A day or a time. One with no zone is in UTC.
-pub fn time(text: &str) -> Result<Timestamp, jiff::Error> {
-    text.parse().or_else(|_| TimeZone::UTC.to_timestamp(text.parse()?))
+pub fn time(text: &str) -> Result<Timestamp, DateError> {
+    date::parse(text, None)
 }
 
 pub fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {

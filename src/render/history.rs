@@ -9,14 +9,13 @@ use super::{Screen, Tone, counted, day};
 
 pub fn incident(screen: &mut Screen, incident: &Incident) {
     screen.say(0, Tone::Strong, format!("{}  {}", incident.id, incident.headline()).trim());
-    let pairs: Vec<_> = incident.environment.iter().map(|(k, v)| format!("{k}={v}")).collect();
     for (label, value) in [
         ("Status", Some(incident.status.as_str().to_owned())),
         ("Started", incident.started_at.map(minute)),
         ("Resolved", incident.resolved_at.map(minute)),
         ("Service", incident.service.clone()),
         ("Severity", incident.severity.clone()),
-        ("Environment", (!pairs.is_empty()).then(|| pairs.join(" "))),
+        ("Environment", Some(incident.environment_line()).filter(|line| !line.is_empty())),
         ("Symptoms", incident.symptoms.clone()),
         ("Cause", incident.root_cause.clone()),
         ("Category", incident.category.clone()),

@@ -1,6 +1,7 @@
 //! Cuts an incident into the passages by which it is found.
 
 use precedent_core::Incident;
+use precedent_core::phrase::single_spaced;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::entry::Entry;
@@ -75,7 +76,7 @@ pub fn excerpts(incident: &Incident) -> Vec<Excerpt> {
 
 /// They have no keywords, since those of the whole symptoms are counted already.
 fn signs(symptoms: &str) -> impl Iterator<Item = Excerpt> {
-    let sentences = pack(&unwrapped(symptoms), SHORTEST_SIGN_BYTES, PASSAGE_BYTES);
+    let sentences = pack(&single_spaced(symptoms), SHORTEST_SIGN_BYTES, PASSAGE_BYTES);
     sentences.into_iter().take(MAX_SIGNS).map(|sentence| Excerpt {
         role: Role::Sign,
         embedded: Some(for_embedding(&sentence)),
@@ -84,7 +85,7 @@ fn signs(symptoms: &str) -> impl Iterator<Item = Excerpt> {
 }
 
 fn cut(role: Role, text: &str, size: usize) -> Vec<Excerpt> {
-    let passages = pack(&unwrapped(text), size, size);
+    let passages = pack(&single_spaced(text), size, size);
     let middle = EMBEDDED_AT_START..passages.len().saturating_sub(EMBEDDED_AT_END);
     let excerpt = |(place, text): (usize, String)| Excerpt {
         role,
@@ -106,11 +107,6 @@ pub fn for_embedding(text: &str) -> String {
         link.unwrap_or(word)
     });
     spell_out(&words.collect::<Vec<_>>().join(" "))
-}
-
-/// A line break is no sign of a sentence's end in hard-wrapped text.
-fn unwrapped(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Joins sentences until they fill `enough` bytes, or the next would take them past `most`.

@@ -38,5 +38,5 @@ fn verify_bank(db: &dyn Connection, bank: &Bank) -> Result<Option<String>> {
         Ok(())
     })?;
     let astray = unindexed + indexed.len();
-    Ok((astray > 0).then(|| format!("{astray} incidents disagree with the index; run `reindex`")))
+    Ok((astray > 0).then(|| format!("records and index disagree on {astray}; run `reindex`")))
 }
