@@ -16,7 +16,11 @@ CREATE TABLE incidents (
 );
 CREATE INDEX incidents_in_order ON incidents (bank, key);
 CREATE INDEX incidents_by_start ON incidents (bank, started_at);
-CREATE INDEX incidents_by_status ON incidents (bank, status);
+CREATE INDEX incidents_by_status ON incidents (bank, status, started_at);
+CREATE INDEX incidents_by_service ON incidents (bank, service, started_at);
+CREATE INDEX incidents_by_severity ON incidents (bank, severity, started_at);
+CREATE INDEX incidents_by_category ON incidents (bank, category, started_at);
+CREATE INDEX incidents_to_review ON incidents (bank, started_at) WHERE unreviewed > 0;
 
 -- How an incident is known when it is imported again. A row with no incident is a forgotten one.
 CREATE TABLE identities (
