@@ -62,7 +62,7 @@ impl<'a> Overlap<'a> {
         ]
     }
 
-    fn signs_against(&self) -> [(Sign, f32); 18] {
+    fn signs_against(&self) -> [(Sign, f32); 20] {
         let in_each = |sort: fn(&Standing<'_>) -> bool| self.least(|side| side.oddness(sort));
         let in_one = |sort: fn(&Standing<'_>) -> bool| self.most(|side| side.oddness(sort));
         let is_lone_setting = |s: &Standing<'_>| s.is(NounClass::Setting) && !s.is_shared();
@@ -99,6 +99,8 @@ impl<'a> Overlap<'a> {
             (Sign::ExtraSetting, in_one(is_lone_setting)),
             Sign::CountOrSize.when(self.is_count_against_size()),
             Sign::UnnamedPart.when(self.either_way(|a, b| self.brings_in_a_part(a, b))),
+            Sign::OtherOfKind.when(self.both(names_one_of_a_kind)),
+            Sign::OtherRole.when(self.either_way(names_another_role)),
             Sign::OtherAddressee.when(self.addresses_another()),
             (Sign::OtherThing, in_each(|s| s.is(NounClass::Thing) && !s.is_shared())),
             Sign::OtherKind.when(self.both(has_other_kind)),
@@ -246,6 +248,19 @@ impl<'a> Overlap<'a> {
 
 fn is_foreign(standing: &Standing<'_>) -> bool {
     standing.is_name() && !standing.is_in_scene && !standing.is_in_shared_name
+}
+
+/// It says which pods, and the other step has the pods but not that.
+fn names_one_of_a_kind(side: &Side<'_>) -> bool {
+    side.kinds().any(Standing::is_shared)
+        && side.has_only_objects(|s| s.is_odd())
+        && side.objects().any(Standing::is_name)
+}
+
+/// `cart-api` and `cart-db` differ, though "api" alone tells nothing apart.
+fn names_another_role(first: &Side<'_>, second: &Side<'_>) -> bool {
+    first.kinds().any(|s| s.is_in_shared_name && !s.is_shared())
+        && second.objects().any(|s| s.is_in_shared_name && s.is_odd() && s.is(NounClass::Thing))
 }
 
 /// It leaves the place that the other step goes to.

@@ -65,6 +65,10 @@ pub enum Sign {
     UnnamedPart,
     /// One names what the symptoms do, and the other is a command aimed at another name.
     OtherAddressee,
+    /// Both act on pods, and each says which.
+    OtherOfKind,
+    /// Two names give one service different roles: `cart-api` and `cart-db`.
+    OtherRole,
     /// Each names a known part of a system that the other does not.
     OtherThing,
     /// One acts on pods, and the other on machines.
@@ -114,7 +118,9 @@ impl Sign {
             Self::ExtraSetting => -0.6,
             Self::CountOrSize => -2.5,
             Self::UnnamedPart => -0.6,
-            Self::OtherAddressee => -0.8,
+            Self::OtherAddressee => -1.0,
+            Self::OtherOfKind => -1.2,
+            Self::OtherRole => -2.3,
             Self::OtherThing => -0.3,
             Self::OtherKind => -0.8,
             Self::Foreign => -0.6,

@@ -3,8 +3,9 @@
 use super::Backdrop;
 use super::sign::Sign;
 use crate::action::step::{Step, direction};
-use crate::action::target::{Role, Term};
+use crate::action::target::Role;
 use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, Relation, Senses};
+use crate::action::word::Grammar;
 
 /// A value this many times short of where the other step went is a move the other way.
 const FAR_SHORT: f64 = 2.0;
@@ -20,7 +21,7 @@ pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f
         Relation::Same => return Some(Vec::new()),
         Relation::Opposite => return None,
         Relation::Open if undoes(a, b) || undoes(b, a) => return None,
-        Relation::Open if only_names(a, b, backdrop) != only_names(b, a, backdrop) => return None,
+        Relation::Open if only_names(a, backdrop) != only_names(b, backdrop) => return None,
         Relation::Open if a.spelling.is_some() && a.spelling == b.spelling => Sign::VagueVerbs,
         Relation::Vague => Sign::VagueVerbs,
         _ if is_spoken_of || only_sets => Sign::VagueVerbs,
@@ -53,14 +54,13 @@ fn speaks_of(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> bool {
 }
 
 /// No word of "the database" can be a verb, so it does nothing that another step does.
-fn only_names(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> bool {
-    let is_a_name = |term: &Term| {
-        let is_their_verb = other.spelling.as_ref().is_some_and(|stem| term.stems.contains(stem));
-        let is_theirs = other.terms.iter().any(|t| t.matches(term, backdrop.vocabulary.nouns()));
-        !is_their_verb && term.role != Role::Destination && (is_theirs || !term.meanings.is_empty())
-    };
-    let is_bare = step.verb.is_empty() && step.spelling.is_none() && step.tool.is_none();
-    is_bare && step.new_values.is_empty() && step.terms.iter().all(is_a_name)
+fn only_names(step: &Step, backdrop: &Backdrop<'_>) -> bool {
+    let first = step.gloss.split(' ').next().unwrap_or_default().to_lowercase();
+    let is_a_noun_phrase = backdrop.vocabulary.grammar_of(&first) == Some(Grammar::Article)
+        || step.terms.iter().all(|term| !term.meanings.is_empty());
+    let is_verbless = step.verb.is_empty() && step.spelling.is_none() && step.tool.is_none();
+    let is_plain = step.terms.iter().all(|term| matches!(term.role, Role::Object | Role::Place));
+    is_verbless && is_a_noun_phrase && is_plain && step.new_values.is_empty()
 }
 
 /// Even of unknown verbs, "unseal" is the opposite of "seal".

@@ -118,6 +118,14 @@ fn note_value(draft: &mut Draft, role: Role, words: &[Word]) {
     {
         (draft.old_value, draft.new_values) = (Some(old), vec![new]);
     }
+    // In "memory limit 1Gi -> 2Gi", the first value was passed over because "limit" is a verb too.
+    if let [.., old, to] = before
+        && to.is(Grammar::Destination)
+        && draft.adjusts()
+    {
+        draft.old_value =
+            draft.old_value.or(old.amount().filter(|old| old.dimension == amount.dimension));
+    }
 }
 
 /// "The node *hosting* the database" is a relative clause without its "that".

@@ -263,7 +263,12 @@ impl Phrases {
             let words = text.split([' ', '-', '_']).filter(|word| !word.is_empty());
             words.map(|word| word::stem(&word.to_lowercase())).collect()
         };
-        for text in phrases.iter() {
+        // "Reseed" is also written "re-seed", which is split in two.
+        let hyphenated: Vec<String> = phrases
+            .iter()
+            .filter_map(|text| Some(format!("re-{}", text.strip_prefix("re")?)))
+            .collect();
+        for text in phrases.iter().chain(hyphenated.iter().map(String::as_str)) {
             let (head, tail) = text.split_once("..").unwrap_or((text, ""));
             let (head, tail, verb) = (stems(head), stems(tail), verb.to_owned());
             if let Some(first) = head.first().cloned() {
