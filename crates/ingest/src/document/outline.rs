@@ -142,7 +142,7 @@ impl<'a> Builder<'a> {
 
     fn add_prose(&mut self, depth: usize, text: &'a str) {
         self.label.take_if(|&mut (labelled, _)| depth <= labelled);
-        if let Some((stamp, rest)) = stamp::split(text) {
+        if let Some((stamp, rest)) = stamp::split(text).or_else(|| stamp::split_message(text)) {
             return self.add_entry(Some(stamp), true, rest);
         }
         match sections::split_label(text).or_else(|| split_milestone(text)) {

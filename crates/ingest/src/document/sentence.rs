@@ -156,7 +156,8 @@ fn word_length(text: &str) -> Option<usize> {
     let mut in_range = false;
     while let Some((index, mark)) = rest.next() {
         let next = rest.peek().map_or(' ', |&(_, next)| next);
-        let joins = "-./:'’=@".contains(mark) && next.is_alphanumeric();
+        let joins = "-./:'’=@".contains(mark) && next.is_alphanumeric()
+            || mark == ',' && first.is_ascii_digit() && next.is_ascii_digit();
         in_range = mark == '[' && next.is_ascii_digit() || in_range && mark != ' ';
         if !(mark.is_alphanumeric() || "_%".contains(mark) || joins || in_range) {
             return Some(first.len_utf8() + index);

@@ -33,6 +33,9 @@ static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(?<day>{day})(?:(?:T|,? (?:at |from |between |around |about |approximately |~)*)(?<clock>{CLOCK}) ?\(?(?<zone>{ZONE})?|\b)|\b(?<lone_clock>{CLOCK}) ?(?<lone_zone>{ZONE})?"
     ))
 });
+static SPEAKER: LazyLock<Regex> = LazyLock::new(|| {
+    compile(r"^(?-i:(?:(?<preposition>On|At|By|From|Since|Until|Last)|[A-Z][a-z]+) [A-Z][a-z.]* +)")
+});
 static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
     compile(&format!(r"(?:^|[a-z/\\_. -])({YEAR})[-_./]?([01]\d)[-_./]?([0-3]\d)"))
 });
@@ -85,6 +88,13 @@ pub fn split(text: &str) -> Option<(Stamp<'_>, &str)> {
         && rest.trim_start_matches('.').starts_with(|mark: char| mark.is_numeric() || mark == '%');
     let rest = rest.trim_start_matches(|mark| " ]):,.|-–—\"".contains(mark));
     (!is_number && stamp.day.or(stamp.clock).is_some()).then_some((stamp, rest))
+}
+
+/// Splits a pasted chat message, which opens with a full name and then a time.
+pub fn split_message(text: &str) -> Option<(Stamp<'_>, &str)> {
+    let speaker = SPEAKER.captures(text).filter(|found| found.name("preposition").is_none())?;
+    let (stamp, message) = split(&text[speaker.get(0)?.end()..])?;
+    (stamp.day.is_none() && !message.is_empty()).then_some((stamp, message))
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Stamp<'_>> {

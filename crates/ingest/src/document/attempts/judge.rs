@@ -19,6 +19,8 @@ const SOON: usize = 3;
 const OPENING_SENTENCES: usize = 3;
 /// Deeds closer together than this are one effort: nobody waited to see whether the first worked.
 const ONE_EFFORT: SignedDuration = SignedDuration::from_mins(5);
+/// Nobody waits this long to try again after a fix that failed.
+const LONG_PAUSE: SignedDuration = SignedDuration::from_hours(6);
 
 /// Every deed that answered the trouble, in order. What led to the trouble is left out.
 pub fn judge<'a>(account: &Account<'a>) -> Vec<(Deed<'a>, Ruling<'a>)> {
@@ -241,17 +243,19 @@ impl<'a> Case<'_, 'a> {
     /// With no news of its own, a deed is judged by how the steps after it fared.
     fn by_what_came_after(&self, next_step: &Step<'a>) -> Option<Ruling<'a>> {
         let deed = self.deed;
-        let is_one_effort = match (self.step.line.at, next_step.line.at) {
-            (Some(this), Some(next)) => next.duration_since(this) < ONE_EFFORT,
-            _ => next_step.line.entry <= self.step.line.entry + 1,
-        };
+        let wait =
+            self.step.line.at.zip(next_step.line.at).map(|(at, next)| next.duration_since(at));
+        let is_next_entry = next_step.line.entry <= self.step.line.entry + 1;
+        let is_one_effort = wait.map_or(is_next_entry, |wait| wait < ONE_EFFORT);
+        let was_left = wait.is_some_and(|wait| wait > LONG_PAUSE);
         let mut later_news = self.later.iter().flat_map(|step| first(&step.news, MOST_NEWS));
         let next = later_news.find(|told| told.news.is_good() || told.news.is_bad());
         let is_soon = next.is_some_and(|told| self.is_soon(told));
         let is_better = next.is_some_and(|told| told.news.is_good());
         let more_trouble = self.more_trouble();
 
-        let shares_failure = is_soon && !is_better && (deed.acts_at_once() || is_one_effort);
+        let shares_failure =
+            is_soon && !is_better && !was_left && (deed.acts_at_once() || is_one_effort);
         let was_outlasted = deed.acts_at_once() && (more_trouble.is_some() || deed.is_tentative());
         if shares_failure || was_outlasted {
             return Some(Ruling::shown_by(Reason::Superseded, more_trouble));

@@ -25,6 +25,9 @@ pub fn has_object(sentence: &Sentence<'_>, usage: &Usage) -> bool {
 
 pub fn of_active(sentence: &Sentence<'_>, usage: &Usage) -> Found {
     let start = after_aside(sentence, usage.words.end);
+    let is_repeat =
+        sentence.word(start) == "again" && sentence.word_is(start + 1, &GRAMMAR.determiner);
+    let start = start + usize::from(is_repeat);
     let end = phrase_end(sentence, start);
     if !is_object(sentence, usage, start..end) || !is_system(sentence, start..end) {
         return None;
@@ -47,6 +50,7 @@ fn is_object(sentence: &Sentence<'_>, usage: &Usage, words: Range<usize>) -> boo
         _ if words.is_empty() => verb.kind == Kind::Remedy,
         _ if stamp::split(sentence.written(words.clone())).is_some() => false,
         _ if is_light(sentence, usage, words.clone()) => false,
+        _ if first == "off" => false,
         "make" => GRAMMAR.fix.is_in(sentence.plain(words)),
         name => !is_aspect || verb.kind != Kind::Vague && name != "stop",
     }

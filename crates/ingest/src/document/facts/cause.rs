@@ -14,7 +14,12 @@ const CONVINCING: usize = 5;
 /// The sentence that best explains the trouble, wherever it stands.
 pub fn of(outline: &Outline<'_>) -> Option<String> {
     let passages = outline.sections.iter().filter_map(|section| {
-        let sentences = section.sentences().filter(|sentence| is_statement(sentence));
+        // A timeline explains every small step, so there a sentence has to name the cause.
+        let could_tell = |sentence: &&Sentence<'_>| {
+            section.role != Role::Timeline || CUES.names_cause.is_in(sentence.all())
+        };
+        let sentences =
+            section.sentences().filter(|sentence| is_statement(sentence)).filter(could_tell);
         Some((points_for_place(section.role)?, sentences.collect()))
     });
     best(passages).or_else(|| outline.values(&CUES.root_cause).next().map(str::to_owned))

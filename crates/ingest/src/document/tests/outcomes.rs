@@ -185,3 +185,12 @@ fn steps_to_reproduce_and_reassurances_in_a_tracker_are_no_attempts() {
 fn what_the_cause_led_to_is_not_the_cause() {
     assert_eq!(read_notes("It rained. This caused an overload and errors.").root_cause, None);
 }
+
+#[test]
+fn a_pasted_chat_is_a_timeline() {
+    assert_reads(
+        "Ana Ruiz  2:01 PM\nsearch is down\n\nKofi A  2:03 PM\nindexers restarted, still down\n\n\
+         Ana Ruiz  2:10 PM\nok raising the quota to 10,000\n\nKofi A  2:19 PM\nall clear",
+        &[("Restart indexers", Failed), ("Raise the quota to 10,000", Worked)],
+    );
+}
