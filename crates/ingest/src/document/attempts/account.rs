@@ -119,7 +119,7 @@ impl<'a> Account<'a> {
 
     fn add_deed(&mut self, mut mention: Mention, line: Line<'a>, previous: Option<Line<'a>>) {
         self.resolve_pronoun(&mut mention, line, previous);
-        let implied = self.implied_target(&mention, line);
+        let implied = self.latest_change.clone().filter(|_| mention.verb.undoes);
         let deed = Deed::new(mention, line, implied);
         if deed.kind() == Kind::Delivery && !deed.is_vague() {
             self.latest_change = Some(deed.target().to_owned());
@@ -133,14 +133,6 @@ impl<'a> Account<'a> {
             Some(step) if step.line.number == line.number && is_undecided(step) => step.add(deed),
             _ => self.steps.push(Step { line, deeds: vec![deed], news: Vec::new() }),
         }
-    }
-
-    /// What a verb with no object must have acted on.
-    fn implied_target(&self, mention: &Mention, line: Line<'a>) -> Option<String> {
-        if mention.verb.undoes {
-            return self.latest_change.clone();
-        }
-        target::antecedent(line.sentence, mention.words.start).map(target::uncapitalised)
     }
 
     fn resolve_pronoun(&self, mention: &mut Mention, line: Line<'a>, previous: Option<Line<'a>>) {

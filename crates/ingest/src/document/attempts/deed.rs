@@ -81,6 +81,11 @@ impl<'a> Deed<'a> {
         !GRAMMAR.finite.is_in(rest) && !self.target().is_empty()
     }
 
+    /// Its sentence goes on with "but" or "without", so something was amiss.
+    pub fn has_reservation(&self) -> bool {
+        GRAMMAR.reservation.is_in(self.line.sentence.from(self.mention.words.end))
+    }
+
     /// "Deployed the fix"
     pub fn names_a_fix(&self) -> bool {
         GRAMMAR.fix.is_in(self.line.sentence.plain(self.mention.words.clone()))

@@ -28,6 +28,7 @@ pub struct Grammar {
     pub credit: Cue,
     pub mending: Cue,
     pub tentative: Cue,
+    pub reservation: Cue,
     pub fix: Cue,
     pub change: Cue,
     pub responding: Cue,

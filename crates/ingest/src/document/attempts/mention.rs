@@ -6,8 +6,9 @@ use precedent_core::action::Vocabulary;
 
 use super::frame::{Frame, Setting};
 use super::grammar::GRAMMAR;
-use super::target;
 use super::verbs::{self, Form, Kind, Usage, Verb};
+use super::{report, target};
+use crate::document::cue::Cue;
 use crate::document::sentence::{CODE, Sentence};
 
 /// Anything longer is pasted output, not the name of a thing.
@@ -60,15 +61,24 @@ pub fn find(sentence: &Sentence<'_>, is_log: bool) -> Vec<Mention> {
     mentions
 }
 
-/// In "resolved by widening the column" any verb will do, since the sentence credits it.
+/// Any verb will do where the sentence credits it, as in "resolved by widening the column" and
+/// "we widened the column, and the errors stopped".
 fn usages(sentence: &Sentence<'_>, index: usize) -> Vec<Usage> {
     let mut usages = verbs::usages(sentence, index);
-    let is_credited_gerund = sentence.word(index).ends_with("ing")
-        && !sentence.word_is(index, &GRAMMAR.looking)
-        && GRAMMAR.credit.is_in(sentence.before(sentence.before_adverbs(index)));
-    if is_credited_gerund {
-        usages.push(Usage::unlisted(index));
-    }
+    let word = sentence.word(index);
+    let follows = |cue: &Cue| cue.is_in(sentence.before(sentence.before_adverbs(index)));
+    let is_rewarded = || {
+        GRAMMAR.responding.is_in(sentence.before(index))
+            || report::find(sentence).iter().any(|it| it.news.is_good() && it.words.start > index)
+    };
+    let form = if word.ends_with("ing") && follows(&GRAMMAR.credit) {
+        Some(Form::Gerund)
+    } else {
+        let is_past = word.ends_with("ed") && usages.is_empty();
+        (is_past && follows(&GRAMMAR.actor) && is_rewarded()).then_some(Form::Past)
+    };
+    let form = form.filter(|_| !sentence.word_is(index, &GRAMMAR.looking));
+    usages.extend(form.map(|form| Usage::unlisted(index, form)));
     usages
 }
 

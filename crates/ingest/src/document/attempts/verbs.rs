@@ -94,14 +94,9 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// The -ing form of a verb that is not listed.
-    pub fn unlisted(index: usize) -> Self {
-        Self {
-            verb: &UNLISTED,
-            form: Form::Gerund,
-            words: index..index + 1,
-            trailing_particle: None,
-        }
+    /// A verb that is not listed.
+    pub fn unlisted(index: usize, form: Form) -> Self {
+        Self { verb: &UNLISTED, form, words: index..index + 1, trailing_particle: None }
     }
 }
 

@@ -105,6 +105,11 @@ fn any_verb_will_do_where_it_is_named_as_the_fix() {
         "The outage was resolved by widening the id column.",
         &[("Widening the id column", Worked)],
     );
+    assert_reads(
+        "We widened the column, and the errors stopped.",
+        &[("Widened the column", Worked)],
+    );
+    assert_reads("We watched the graph, and the errors stopped.", &[]);
 }
 
 #[test]
@@ -193,4 +198,10 @@ fn a_pasted_chat_is_a_timeline() {
          Ana Ruiz  2:10 PM\nok raising the quota to 10,000\n\nKofi A  2:19 PM\nall clear",
         &[("Restart indexers", Failed), ("Raise the quota to 10,000", Worked)],
     );
+}
+
+#[test]
+fn a_last_fix_told_with_a_reservation_is_not_taken_to_have_worked() {
+    let entries = ["We rebooted the router, but you can guess the rest."];
+    assert_reads(&timeline(&entries), &[("Reboot the router", Unknown)]);
 }
