@@ -142,8 +142,11 @@ impl<'a> Builder<'a> {
 
     fn add_prose(&mut self, depth: usize, text: &'a str) {
         self.label.take_if(|&mut (labelled, _)| depth <= labelled);
-        if let Some((stamp, rest)) = stamp::split(text).or_else(|| stamp::split_message(text)) {
+        if let Some((stamp, rest)) = stamp::split(text) {
             return self.add_entry(Some(stamp), true, rest);
+        }
+        if let Some(stamp) = stamp::after_speaker(text) {
+            self.add_entry(Some(stamp), true, "");
         }
         match sections::split_label(text).or_else(|| split_milestone(text)) {
             Some((label, value)) => self.add_labelled(depth, label, value, text),

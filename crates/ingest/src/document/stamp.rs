@@ -33,9 +33,7 @@ static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| {
         r"\b(?<day>{day})(?:(?:T|,? (?:at |from |between |around |about |approximately |~)*)(?<clock>{CLOCK}) ?\(?(?<zone>{ZONE})?|\b)|\b(?<lone_clock>{CLOCK}) ?(?<lone_zone>{ZONE})?"
     ))
 });
-static SPEAKER: LazyLock<Regex> = LazyLock::new(|| {
-    compile(r"^(?-i:(?:(?<preposition>On|At|By|From|Since|Until|Last)|[A-Z][a-z]+) [A-Z][a-z.]* +)")
-});
+static SPEAKER: LazyLock<Regex> = LazyLock::new(|| compile(r"^(?-i:[A-Z][a-z]+ [A-Z][a-z.]* +)"));
 static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
     compile(&format!(r"(?:^|[a-z/\\_. -])({YEAR})[-_./]?([01]\d)[-_./]?([0-3]\d)"))
 });
@@ -90,11 +88,10 @@ pub fn split(text: &str) -> Option<(Stamp<'_>, &str)> {
     (!is_number && stamp.day.or(stamp.clock).is_some()).then_some((stamp, rest))
 }
 
-/// Splits a pasted chat message, which opens with a full name and then a time.
-pub fn split_message(text: &str) -> Option<(Stamp<'_>, &str)> {
-    let speaker = SPEAKER.captures(text).filter(|found| found.name("preposition").is_none())?;
-    let (stamp, message) = split(&text[speaker.get(0)?.end()..])?;
-    (stamp.day.is_none() && !message.is_empty()).then_some((stamp, message))
+/// The time in the line above a pasted chat message, as in "Ana Ruiz 2:01 PM".
+pub fn after_speaker(line: &str) -> Option<Stamp<'_>> {
+    let (stamp, rest) = split(&line[SPEAKER.find(line)?.end()..])?;
+    (stamp.day.is_none() && rest.is_empty()).then_some(stamp)
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Stamp<'_>> {
