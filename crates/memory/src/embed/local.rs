@@ -54,7 +54,7 @@ impl Embedder for LocalEmbedder {
     }
 
     fn embed(&self, text: &str) -> Result<Vector> {
-        self.network()?.embed(text).map_err(Error::Embedding)
+        self.network()?.embed(text, Cores::AllIfIdle).map_err(Error::Embedding)
     }
 
     /// One text a run, on every core: with 8-bit weights, a batch-mate would change a vector.
@@ -65,7 +65,7 @@ impl Embedder for LocalEmbedder {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(text) = texts.get(index) else { return Ok(()) };
-                let vector = self.embed(text)?;
+                let vector = self.network()?.embed(text, Cores::One).map_err(Error::Embedding)?;
                 results[index].get_or_init(|| vector);
             }
         };
@@ -85,10 +85,19 @@ fn finish<T>(worker: thread::ScopedJoinHandle<'_, T>) -> T {
     worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cores {
+    /// The most texts a second.
+    One,
+    /// The shortest wait for one text, where that takes nothing from another.
+    AllIfIdle,
+}
+
 struct Network {
     model: Model,
     tokenizer: Tokenizer,
-    /// One single-threaded runner for each caller: a text is too small to share between cores.
+    running: AtomicUsize,
+    /// A single-threaded runner for each caller that does not get all the cores.
     idle_runners: Mutex<Vec<Arc<ThreadPool>>>,
 }
 
@@ -104,12 +113,13 @@ impl Network {
         Ok(Self {
             model: model.map_err(|cause| Error::Model { path: weights, cause: cause.into() })?,
             tokenizer: tokenizer.map_err(|cause| Error::Model { path: words, cause })?,
+            running: AtomicUsize::new(0),
             idle_runners: Mutex::default(),
         })
     }
 
-    fn embed(&self, text: &str) -> Result<Vector, Failure> {
-        let states = self.run(self.tokenize(text)?)?;
+    fn embed(&self, text: &str, cores: Cores) -> Result<Vector, Failure> {
+        let states = self.run(self.tokenize(text)?, cores)?;
         // The mean of the tokens' states; its length does not matter.
         let mut sum = vec![0.0; states.size(2)];
         for state in states.into_data().chunks_exact(sum.len()) {
@@ -127,7 +137,7 @@ impl Network {
         Ok(encodings.iter().flat_map(|one| one.ids()).map(|id| id.cast_signed()).collect())
     }
 
-    fn run(&self, ids: Vec<i32>) -> Result<NdTensor<f32, 3>, Failure> {
+    fn run(&self, ids: Vec<i32>, cores: Cores) -> Result<NdTensor<f32, 3>, Failure> {
         let shape = [1, ids.len()];
         let input = |name, values: NdTensor<i32, 2>| -> Result<_, Failure> {
             Ok((self.model.node_id(name)?, values.into()))
@@ -140,10 +150,13 @@ impl Network {
         let output = self.model.node_id("last_hidden_state")?;
 
         let idle = || self.idle_runners.lock().unwrap_or_else(PoisonError::into_inner);
-        let runner = idle().pop().unwrap_or_else(|| Arc::new(ThreadPool::with_num_threads(1)));
-        let options = RunOptions::default().with_thread_pool(Some(Arc::clone(&runner)));
+        let is_alone = self.running.fetch_add(1, Ordering::Relaxed) == 0;
+        let runner = (cores == Cores::One || !is_alone)
+            .then(|| idle().pop().unwrap_or_else(|| Arc::new(ThreadPool::with_num_threads(1))));
+        let options = RunOptions::default().with_thread_pool(runner.clone());
         let result = self.model.run_n(inputs, [output], Some(options));
-        idle().push(runner);
+        idle().extend(runner);
+        self.running.fetch_sub(1, Ordering::Relaxed);
         let [states] = result?;
         Ok(states.try_into()?)
     }
