@@ -84,7 +84,7 @@ pub enum Sign {
 }
 
 impl Sign {
-    /// Fitted by logistic regression on model-written pairs, and rounded.
+    /// Most are fitted by logistic regression on labelled pairs, and rounded. A few are estimates.
     pub fn weight(self) -> f32 {
         match self {
             Self::Doubt => -1.0,

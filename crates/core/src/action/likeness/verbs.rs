@@ -3,8 +3,9 @@
 use super::Backdrop;
 use super::sign::Sign;
 use crate::action::step::{Step, direction};
-use crate::action::target::Role;
-use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, Relation, Senses};
+use crate::action::target::{Class, Role};
+use crate::action::vocabulary::file::NounClass;
+use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, ROLLBACK, Relation, Senses};
 use crate::action::word::Grammar;
 
 /// A value this many times short of where the other step went is a move the other way.
@@ -20,6 +21,7 @@ pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f
     let sign = match verbs.relation(&first, &second) {
         Relation::Same => return Some(Vec::new()),
         Relation::Opposite => return None,
+        _ if only_rolls_back(a, b) || only_rolls_back(b, a) => return None,
         Relation::Open if undoes(a, b) || undoes(b, a) => return None,
         Relation::Open if only_names(a, backdrop) != only_names(b, backdrop) => return None,
         Relation::Open if a.spelling.is_some() && a.spelling == b.spelling => Sign::VagueVerbs,
@@ -61,6 +63,17 @@ fn only_names(step: &Step, backdrop: &Backdrop<'_>) -> bool {
     let is_verbless = step.verb.is_empty() && step.spelling.is_none() && step.tool.is_none();
     let is_plain = step.terms.iter().all(|term| matches!(term.role, Role::Object | Role::Place));
     is_verbless && is_a_noun_phrase && is_plain && step.new_values.is_empty()
+}
+
+/// Giving a setting a number is a rollback only of that setting, or where it names a version.
+fn only_rolls_back(step: &Step, setter: &Step) -> bool {
+    let has_setting =
+        |it: &Step| it.terms.iter().any(|t| t.class == Class::Known(NounClass::Setting));
+    let has_label = setter.terms.iter().any(|term| matches!(term.class, Class::Label(_)));
+    let sets_a_number = has_setting(setter) && !setter.new_values.is_empty() && !has_label;
+    let is_plain_rollback =
+        step.verb.has(ROLLBACK) && step.new_values.is_empty() && !has_setting(step);
+    is_plain_rollback && sets_a_number && !setter.verb.has(ROLLBACK)
 }
 
 /// Even of unknown verbs, "unseal" is the opposite of "seal".

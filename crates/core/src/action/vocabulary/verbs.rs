@@ -14,6 +14,7 @@ pub const RAISE: &str = "raise";
 pub const LOWER: &str = "lower";
 pub const ENABLE: &str = "enable";
 pub const DISABLE: &str = "disable";
+pub const ROLLBACK: &str = "rollback";
 pub const RUN: &str = "run";
 pub const LOOK: &str = "look";
 
