@@ -49,7 +49,8 @@ fn best<'a>(passages: impl Iterator<Item = (usize, Vec<&'a Sentence<'a>>)>) -> O
 
 fn points_for_place(role: Role) -> Option<usize> {
     match role {
-        Role::Cause => Some(CONVINCING),
+        // More than any sentence elsewhere can earn: the author has said where the cause is.
+        Role::Cause => Some(2 * CONVINCING),
         Role::Summary => Some(2),
         Role::Background | Role::Lessons | Role::Response | Role::Other | Role::Symptoms => Some(1),
         Role::Timeline | Role::DeadEnds => Some(0),

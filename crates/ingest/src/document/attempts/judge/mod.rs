@@ -113,11 +113,14 @@ impl<'a> Case<'_, 'a> {
         let harm = near().find(|told| told.news == News::Worse);
         let verdict = harm.or_else(|| near().find(|told| told.news.is_verdict()));
         let is_denied = verdict.is_some_and(|told| told.news.is_bad());
-        // What made things worse before they were bad is the cause.
+        // What made things worse before they were bad is the cause, unless it can only be a remedy.
         let (is_fix, is_early) = (self.deed.is_plainly_a_fix(), self.phase == Phase::LeadUp);
+        let is_remedy = self.deed.kind() == Kind::Remedy;
         let reason = match verdict.map(|told| told.news) {
             _ if self.deed.mention.is_credited && !is_denied => Reason::SaidToWork,
-            Some(News::Worse) if is_fix && !is_early && self.role != Role::Lessons => {
+            Some(News::Worse)
+                if is_fix && (!is_early || is_remedy) && self.role != Role::Lessons =>
+            {
                 Reason::SaidToWorsen
             }
             Some(News::NoEffect) if is_fix || !is_early => Reason::SaidToFail,
