@@ -15,6 +15,9 @@ use crate::{Brief, Cleared, Confidence, Finding, Incident, Outcome, Situation, V
 /// symptoms and the action are only roughly alike, a warning is usually wrong.
 const LEAD_WORDING: f32 = 0.5;
 
+/// The likeness, in log-odds, that an action needs with an attempt in a loose match.
+const LOOSE_LIKENESS: f32 = 2.5;
+
 /// A past incident beside today's.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Precedent {
@@ -61,6 +64,8 @@ struct Wording<'a> {
     text: &'a str,
     action: Action,
     attempts: Vec<(&'a Incident, usize)>,
+    /// That of the likeliest incident among them.
+    likelihood: f32,
 }
 
 struct OnRecord<'a> {
@@ -69,6 +74,15 @@ struct OnRecord<'a> {
 }
 
 impl Wording<'_> {
+    /// The less sure the match of symptoms, the surer the match of actions has to be.
+    fn likeness_needed(&self) -> f32 {
+        if self.likelihood < Precedent::FAIR {
+            LOOSE_LIKENESS
+        } else {
+            (1.0 - self.likelihood) / 2.0
+        }
+    }
+
     fn has_failed(&self) -> bool {
         self.attempts.iter().any(|(incident, at)| incident.attempts[*at].outcome.is_bad())
     }
@@ -164,10 +178,12 @@ impl<'a> Case<'a> {
 
     /// Each wording is parsed once, however many look-alike incidents share it.
     fn wordings(&self, precedents: &'a [Precedent]) -> Vec<Wording<'a>> {
-        let precedents = precedents.iter().map(|precedent| &precedent.incident);
+        let precedents = precedents.iter().map(|past| (&past.incident, past.likelihood));
         let mut wordings: Vec<Wording<'a>> = Vec::new();
         let mut places = HashMap::new();
-        for incident in self.incident.into_iter().chain(precedents) {
+        for (incident, likelihood) in
+            self.incident.map(|own| (own, 1.0)).into_iter().chain(precedents)
+        {
             // The last thing tried in an incident is usually the one that mattered.
             for (position, attempt) in incident.attempts.iter().enumerate().rev() {
                 if attempt.outcome == Outcome::Unknown {
@@ -176,10 +192,12 @@ impl<'a> Case<'a> {
                 let text = attempt.action.as_str();
                 let place = *places.entry(text).or_insert_with(|| {
                     let action = self.vocabulary.parse(text);
-                    wordings.push(Wording { text, action, attempts: Vec::new() });
+                    wordings.push(Wording { text, action, attempts: Vec::new(), likelihood });
                     wordings.len() - 1
                 });
-                wordings[place].attempts.push((incident, position));
+                let wording = &mut wordings[place];
+                wording.attempts.push((incident, position));
+                wording.likelihood = wording.likelihood.max(likelihood);
             }
         }
         wordings
@@ -188,15 +206,18 @@ impl<'a> Case<'a> {
     /// A success that is only loosely this action must not outdate a failure that is plainly it.
     fn repeated_by<'w>(&self, forms: &[Action], all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
         const CLEARLY_CLOSER: f32 = 1.0;
-        let mut same: Vec<_> =
-            all.iter().filter(|wording| self.repeats(forms, &wording.action)).collect();
-        if same.iter().all(|wording| wording.has_failed()) {
-            return same;
-        }
         let likeness = |wording: &Wording<'_>| {
             let each = forms.iter().map(|action| action.likeness(&wording.action, &self.scene()));
             each.fold(f32::MIN, f32::max)
         };
+        let is_same = |wording: &&Wording<'_>| {
+            let (earlier, margin) = (&wording.action, wording.likeness_needed());
+            forms.iter().any(|action| action.repeats_by(margin, earlier, &self.scene()))
+        };
+        let mut same: Vec<_> = all.iter().filter(is_same).collect();
+        if same.iter().all(|wording| wording.has_failed()) {
+            return same;
+        }
         let failures = same.iter().filter(|wording| wording.has_failed());
         if let Some(closest) = failures.map(|wording| likeness(wording)).reduce(f32::max) {
             same.retain(|wording| {

@@ -100,9 +100,14 @@ impl Action {
     /// The order matters in one case only. "Raise the pool and restart" repeats a restart, but a
     /// restart does not repeat it: that restart only put the change into effect.
     pub fn repeats(&self, earlier: &Self, scene: &Scene<'_>) -> bool {
+        self.repeats_by(0.0, earlier, scene)
+    }
+
+    /// As [`Self::repeats`], but only with a likeness above `margin`.
+    pub fn repeats_by(&self, margin: f32, earlier: &Self, scene: &Scene<'_>) -> bool {
         let backdrop = Backdrop::new(&self.vocabulary, scene);
         self.is_word_for_word(earlier)
-            || self.pairs(earlier, &backdrop).any(|pair| pair.is_same(&backdrop))
+            || self.pairs(earlier, &backdrop).any(|pair| pair.exceeds(margin, &backdrop))
     }
 
     /// How surely it repeats `earlier`, as rough log-odds: positive exactly if it does.

@@ -29,8 +29,8 @@ impl<'a> Likeness<'a> {
     }
 
     /// Asks for embeddings only if they could change the answer.
-    pub fn is_same(&self, backdrop: &Backdrop<'_>) -> bool {
-        self.by_words > 0.0 || self.could_be_same() && self.score(backdrop) > 0.0
+    pub fn exceeds(&self, margin: f32, backdrop: &Backdrop<'_>) -> bool {
+        self.by_words > margin || self.could_be_same() && self.score(backdrop) > margin
     }
 
     pub fn could_be_same(&self) -> bool {
