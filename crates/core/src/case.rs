@@ -74,12 +74,13 @@ struct OnRecord<'a> {
 }
 
 impl Wording<'_> {
-    /// The less sure the match of symptoms, the surer the match of actions has to be.
+    /// The less sure the match of symptoms, the surer a warning has to be of the action. A success
+    /// needs no margin, or a brief could forbid an action and offer it in other words.
     fn likeness_needed(&self) -> f32 {
-        if self.likelihood < Precedent::FAIR {
-            LOOSE_LIKENESS
-        } else {
-            (1.0 - self.likelihood) / 2.0
+        match self.likelihood {
+            _ if !self.has_failed() => 0.0,
+            ..Precedent::FAIR => LOOSE_LIKENESS,
+            likelihood => (1.0 - likelihood) / 2.0,
         }
     }
 
