@@ -8,19 +8,16 @@ use crate::document::sentence::Sentence;
 
 /// A cause told in fewer words than this goes on in the next sentence.
 const ENOUGH_WORDS: usize = 16;
+const OPENING_WORDS: usize = 8;
 /// The points that a sentence needs. Explaining something is not enough by itself.
 const CONVINCING: usize = 5;
 
 /// The sentence that best explains the trouble, wherever it stands.
 pub fn of(outline: &Outline<'_>) -> Option<String> {
     let passages = outline.sections.iter().filter_map(|section| {
-        // A timeline explains every small step, so there a sentence has to name the cause.
-        let could_tell = |sentence: &&Sentence<'_>| {
-            section.role != Role::Timeline || CUES.names_cause.is_in(sentence.all())
-        };
-        let sentences =
-            section.sentences().filter(|sentence| is_statement(sentence)).filter(could_tell);
-        Some((points_for_place(section.role)?, sentences.collect()))
+        let sentences = section.sentences().filter(|sentence| is_statement(sentence));
+        let could_tell = |sentence: &&Sentence<'_>| could_name_cause(section.role, sentence);
+        Some((points_for_place(section.role)?, sentences.filter(could_tell).collect()))
     });
     best(passages).or_else(|| outline.values(&CUES.root_cause).next().map(str::to_owned))
 }
@@ -47,14 +44,24 @@ fn best<'a>(passages: impl Iterator<Item = (usize, Vec<&'a Sentence<'a>>)>) -> O
     best?.1
 }
 
+/// A timeline explains every small step, and follow-ups mostly speak of what is to come.
+fn could_name_cause(role: Role, sentence: &Sentence<'_>) -> bool {
+    let plain = sentence.all();
+    match role {
+        Role::Timeline => CUES.names_cause.is_in(plain) || CUES.finding.is_in(plain),
+        Role::FollowUp => CUES.names_cause.is_in(sentence.plain(0..OPENING_WORDS)),
+        _ => true,
+    }
+}
+
 fn points_for_place(role: Role) -> Option<usize> {
     match role {
         // More than any sentence elsewhere can earn: the author has said where the cause is.
         Role::Cause => Some(2 * CONVINCING),
-        Role::Summary => Some(2),
-        Role::Background | Role::Lessons | Role::Response | Role::Other | Role::Symptoms => Some(1),
+        Role::Summary | Role::Background => Some(2),
         Role::Timeline | Role::DeadEnds => Some(0),
-        Role::FollowUp | Role::Appendix => None,
+        Role::Appendix => None,
+        _ => Some(1),
     }
 }
 
@@ -63,8 +70,8 @@ fn points_for_words(sentence: &Sentence<'_>) -> usize {
     if CUES.hindsight.is_in(plain) || CUES.consequence.is_in(plain) {
         return 0;
     }
-    let explanation =
-        if CUES.names_cause.is_in(plain) { 4 } else { 2 * usize::from(CUES.explains.is_in(plain)) };
+    let explains = CUES.explains.is_in(plain) || CUES.finding.is_in(plain);
+    let explanation = if CUES.names_cause.is_in(plain) { 4 } else { 2 * usize::from(explains) };
     explanation
         + 2 * usize::from(category::has_sign(sentence))
         + usize::from(tells_of_trouble(sentence))

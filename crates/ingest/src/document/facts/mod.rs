@@ -30,7 +30,12 @@ struct Cues {
     description: Cue,
     root_cause: Cue,
     category: Cue,
+    observer: Cue,
+    error_message: Cue,
+    failing: Cue,
+    response: Cue,
     names_cause: Cue,
+    finding: Cue,
     explains: Cue,
     cause_unknown: Cue,
     hindsight: Cue,
@@ -59,7 +64,9 @@ fn paragraph<'a>(
     let mut parts: Vec<String> = Vec::new();
     let mut words = 0;
     for sentence in sentences {
-        let text = sentence.text().trim_end_matches([':', ',', ';']);
+        let words_shown = sentence.text().split(' ').filter(|word| !is_link(word));
+        let text = words_shown.collect::<Vec<_>>().join(" ");
+        let text = text.trim_end_matches([':', ',', ';']);
         let stop = if text.ends_with(['.', '!', '?']) { "" } else { "." };
         let part = format!("{text}{stop}");
         if !parts.contains(&part) {
@@ -71,6 +78,11 @@ fn paragraph<'a>(
         }
     }
     (!parts.is_empty()).then(|| parts.join(" "))
+}
+
+/// An address of a page about the incident. A short one may name what was down.
+fn is_link(word: &str) -> bool {
+    word.starts_with("http") && word.matches('/').count() > 3
 }
 
 /// A whole statement about the incident, and no label, question or apology.

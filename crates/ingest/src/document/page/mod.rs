@@ -1,5 +1,6 @@
 //! Turns a file's text into clean blocks: no furniture, no markup noise, no hard wraps.
 
+mod clocks;
 mod front_matter;
 mod furniture;
 mod markdown;
@@ -20,6 +21,7 @@ struct Cues {
     boilerplate: Cue,
     contents: Cue,
     prompt: Cue,
+    guidance: Cue,
     unfinished: Cue,
 }
 
@@ -62,8 +64,9 @@ impl Page {
         let text = text.replace("\r\n", "\n").replace(['\r', '\u{c}'], "\n");
         let text = text.trim_start_matches('\u{feff}').trim_start_matches('\n');
         let (front_matter, body) = front_matter::split(text);
-        let body = furniture::remove(body);
-        let blocks = reflow::unwrap(markdown::parse(&body.text), &body.listed_headings);
+        let body = furniture::remove(&clocks::punctuate(body));
+        let mut blocks = reflow::unwrap(markdown::parse(&body.text), &body.listed_headings);
+        blocks.retain(|block| !block.is_left_from_template());
         Self { front_matter, blocks, is_mostly_links: is_mostly_links(&body.text) }
     }
 
@@ -98,6 +101,19 @@ pub fn is_instruction(sentence: &Sentence<'_>) -> bool {
 }
 
 impl Block {
+    /// Prose that tells the author how to write the page, and that the author did not delete.
+    fn is_left_from_template(&self) -> bool {
+        let is_guidance = |sentence: &Sentence<'_>| CUES.guidance.is_in(sentence.all());
+        let is_for_author = |sentence: &Sentence<'_>| {
+            is_guidance(sentence) || is_instruction(sentence) || sentence.is_question()
+        };
+        let is_prose = matches!(self.kind, Kind::Paragraph | Kind::Item { .. });
+        is_prose && {
+            let sentences = Sentence::split(&self.text);
+            sentences.iter().any(is_guidance) && sentences.iter().all(is_for_author)
+        }
+    }
+
     fn to_markdown(&self) -> String {
         let text = &self.text;
         match self.kind {

@@ -192,6 +192,18 @@ fn what_the_cause_led_to_is_not_the_cause() {
 }
 
 #[test]
+fn a_cause_may_be_a_finding_in_the_timeline_or_stand_among_the_follow_ups() {
+    let finding = "We found that a leak had crashed the workers.";
+    let cause = "The main cause of the outage was a full disk.";
+    for (text, expected) in [
+        (timeline(&["Sam is paged.", finding]), finding),
+        (format!("## Action items\n- Add an alert, because it failed\n\n{cause}"), cause),
+    ] {
+        assert_eq!(read_notes(&text).root_cause.as_deref(), Some(expected));
+    }
+}
+
+#[test]
 fn a_pasted_chat_is_a_timeline() {
     assert_reads(
         "Ana Ruiz  2:01 PM\nsearch is down\n\nKofi A  2:03 PM\nindexers restarted, still down\n\n\
