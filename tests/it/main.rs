@@ -7,6 +7,7 @@ mod api;
 mod browser;
 mod correcting;
 mod customers;
+mod embedding;
 mod every_route;
 mod faults;
 mod formats;

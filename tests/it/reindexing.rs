@@ -16,7 +16,7 @@ const REMOTE: &str = "narrow (1024 dimensions)";
 const REWORDED: &str = "Requests wait too long for a database connection when traffic is high";
 const UNRELATED: &str = "The office printer only prints in pink";
 
-static BUILT_IN: LazyLock<LocalEmbedder> = LazyLock::new(|| {
+pub static BUILT_IN: LazyLock<LocalEmbedder> = LazyLock::new(|| {
     let cache = etcetera::choose_base_strategy().expect("a home").cache_dir().join("precedent");
     LocalEmbedder::new(match env::var_os("PRECEDENT_MODEL_DIR") {
         Some(folder) => ModelFiles::Supplied(folder.into()),

@@ -2,16 +2,14 @@
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use rten::{Model, ModelOptions, RunOptions, ThreadPool};
-use rten_tensor::NdTensor;
-use rten_tensor::prelude::*;
+use precedent_minilm::{Cores, MiniLm};
 use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 
-use super::Embedder;
 use super::files::{ModelFiles, TOKENIZER, WEIGHTS};
+use super::{Embedder, Failure};
 use crate::vector::Vector;
 use crate::{Error, Result};
 
@@ -19,8 +17,6 @@ use crate::{Error, Result};
 const MAX_TOKENS: usize = 256;
 /// More than [`MAX_TOKENS`] can span, so that a huge text is not tokenized only to be cut.
 const MAX_BYTES: usize = MAX_TOKENS * 16;
-
-type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Loads on first use, so that a command that embeds nothing pays nothing.
 pub struct LocalEmbedder {
@@ -54,10 +50,11 @@ impl Embedder for LocalEmbedder {
     }
 
     fn embed(&self, text: &str) -> Result<Vector> {
-        self.network()?.embed(text, Cores::AllIfIdle).map_err(Error::Embedding)
+        self.network()?.embed(text, Cores::All).map_err(Error::Embedding)
     }
 
-    /// One text a run, on every core: with 8-bit weights, a batch-mate would change a vector.
+    /// Each core takes one text after another. They are threads of its own, so that a question
+    /// never queues behind an import.
     fn embed_all(&self, texts: &[&str]) -> Result<Vec<Vector>> {
         let results: Vec<_> = texts.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
@@ -85,20 +82,9 @@ fn finish<T>(worker: thread::ScopedJoinHandle<'_, T>) -> T {
     worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Cores {
-    /// The most texts a second.
-    One,
-    /// The shortest wait for one text, where that takes nothing from another.
-    AllIfIdle,
-}
-
 struct Network {
-    model: Model,
+    model: MiniLm,
     tokenizer: Tokenizer,
-    running: AtomicUsize,
-    /// A single-threaded runner for each caller that does not get all the cores.
-    idle_runners: Mutex<Vec<Arc<ThreadPool>>>,
 }
 
 impl Network {
@@ -107,57 +93,24 @@ impl Network {
         let (weights, words) = (files.path(&WEIGHTS), files.path(&TOKENIZER));
         let (model, tokenizer) = thread::scope(|scope| {
             let tokenizer = scope.spawn(|| tokenizers::from_file(&words));
-            let model = ModelOptions::with_all_ops().prepack_weights(true).load_file(&weights);
-            (model, finish(tokenizer))
+            (MiniLm::load(&weights), finish(tokenizer))
         });
         Ok(Self {
             model: model.map_err(|cause| Error::Model { path: weights, cause: cause.into() })?,
             tokenizer: tokenizer.map_err(|cause| Error::Model { path: words, cause })?,
-            running: AtomicUsize::new(0),
-            idle_runners: Mutex::default(),
         })
     }
 
     fn embed(&self, text: &str, cores: Cores) -> Result<Vector, Failure> {
-        let states = self.run(self.tokenize(text)?, cores)?;
-        // The mean of the tokens' states; its length does not matter.
-        let mut sum = vec![0.0; states.size(2)];
-        for state in states.into_data().chunks_exact(sum.len()) {
-            sum.iter_mut().zip(state).for_each(|(total, value)| *total += value);
-        }
-        Ok(Vector::quantize(&sum))
+        Ok(Vector::quantize(&self.model.run(&self.tokenize(text)?, cores)?))
     }
 
-    fn tokenize(&self, text: &str) -> Result<Vec<i32>, Failure> {
+    fn tokenize(&self, text: &str) -> Result<Vec<u32>, Failure> {
         let options = EncodeOptions::default()
             .with_padding(Override::Off)
             .with_truncation(TruncationParams::new(MAX_TOKENS));
         let start = &text[..text.floor_char_boundary(MAX_BYTES)];
         let encodings = self.tokenizer.encode(start, &options).wait()?;
-        Ok(encodings.iter().flat_map(|one| one.ids()).map(|id| id.cast_signed()).collect())
-    }
-
-    fn run(&self, ids: Vec<i32>, cores: Cores) -> Result<NdTensor<f32, 3>, Failure> {
-        let shape = [1, ids.len()];
-        let input = |name, values: NdTensor<i32, 2>| -> Result<_, Failure> {
-            Ok((self.model.node_id(name)?, values.into()))
-        };
-        let inputs = vec![
-            input("input_ids", NdTensor::from_data(shape, ids))?,
-            input("attention_mask", NdTensor::full(shape, 1))?,
-            input("token_type_ids", NdTensor::zeros(shape))?,
-        ];
-        let output = self.model.node_id("last_hidden_state")?;
-
-        let idle = || self.idle_runners.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_alone = self.running.fetch_add(1, Ordering::Relaxed) == 0;
-        let runner = (cores == Cores::One || !is_alone)
-            .then(|| idle().pop().unwrap_or_else(|| Arc::new(ThreadPool::with_num_threads(1))));
-        let options = RunOptions::default().with_thread_pool(runner.clone());
-        let result = self.model.run_n(inputs, [output], Some(options));
-        idle().extend(runner);
-        self.running.fetch_sub(1, Ordering::Relaxed);
-        let [states] = result?;
-        Ok(states.try_into()?)
+        Ok(encodings.iter().flat_map(|one| one.ids()).copied().collect())
     }
 }
