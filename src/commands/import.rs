@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use precedent_agent::files::{Haul, MAX_FILE_BYTES, Options};
+use precedent_agent::files::{Haul, MAX_FILE_BYTES, Options, pdf};
 use precedent_agent::import::ImportReport;
 use precedent_agent::model::{ReadingPlan, ReadingReport};
 use precedent_ingest::Mapping;
@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::reading;
 use crate::arguments::read_stdin;
-use crate::context::Context;
+use crate::context::{Context, show};
 use crate::progress;
 use crate::render::{self, Tone, counted};
 
@@ -111,6 +111,11 @@ pub(super) fn store(context: &Context, haul: Haul) -> Result<ImportReport> {
     let Context { agent, bank, author, .. } = context;
     let bar = progress::counting("Importing", haul.incidents.len());
     Ok(agent.import(bank, author, haul, |done| bar.set_position(done as u64))?)
+}
+
+/// What runs in the process that an import or a server starts for each PDF.
+pub(super) fn read_pdf(source: &str) -> Result<()> {
+    show(true, &pdf::read_within_limits(source, read_stdin(MAX_FILE_BYTES)?), |_, _| ())
 }
 
 fn preview(context: &Context, haul: &Haul) -> Result<()> {

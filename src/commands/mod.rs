@@ -108,6 +108,8 @@ pub enum Command {
     Demo(demo::Demo),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
+    #[command(name = precedent_agent::files::pdf::COMMAND, hide = true)]
+    ReadPdf { source: String },
 }
 
 impl Command {
@@ -149,6 +151,7 @@ impl Command {
             Self::Simulate(command) => command.run(flags),
             Self::Demo(command) => command.run(flags),
             Self::Completions { shell } => print_completions(shell),
+            Self::ReadPdf { source } => import::read_pdf(&source),
         }
         .map(|()| ExitCode::SUCCESS)
     }

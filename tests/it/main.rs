@@ -24,6 +24,7 @@ mod model_serving;
 mod on_call;
 mod pages;
 mod paging;
+mod pdfs;
 mod playbooks;
 mod postgres;
 mod redis_example;

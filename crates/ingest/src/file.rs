@@ -75,6 +75,10 @@ impl Format {
         })
     }
 
+    fn of(source: &str, bytes: &[u8]) -> Self {
+        Self::of_name(source).unwrap_or_else(|| Self::of_content(bytes))
+    }
+
     /// For standard input, and files whose name tells nothing.
     fn of_content(bytes: &[u8]) -> Self {
         match bytes.trim_ascii_start() {
@@ -116,12 +120,19 @@ pub fn is_document(name: &str) -> bool {
     matches!(Format::of_name(name), Some(Format::Document(_)))
 }
 
+pub fn is_pdf(source: &str, bytes: &[u8]) -> bool {
+    Format::of(source, bytes) == Format::Document(Markup::Pdf)
+}
+
 /// Reads the file called `source`, which becomes the source of incidents that name none.
+///
+/// On a damaged PDF the library can panic, or use up the stack or the memory. Call this for one
+/// only in a process that may die.
 pub fn read(source: &str, bytes: &[u8], options: &Options) -> Reading {
     if bytes.trim_ascii().is_empty() {
         return Reading::skipped("it is empty");
     }
-    match Format::of_name(source).unwrap_or_else(|| Format::of_content(bytes)) {
+    match Format::of(source, bytes) {
         Format::Records(layout) => records::read(source, &Text::decode(bytes), layout, options),
         Format::Document(markup) => read_document(source, bytes, markup),
         Format::Unsupported(other) => {

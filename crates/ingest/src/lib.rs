@@ -9,6 +9,6 @@ mod file;
 mod log;
 mod records;
 
-pub use file::{Options, Problem, Reading, is_document, is_readable, read};
+pub use file::{Options, Problem, Reading, is_document, is_pdf, is_readable, read};
 pub use log::condense;
 pub use records::{BadMapping, Mapping};

@@ -3,7 +3,7 @@
 mod docx;
 mod html;
 mod pdf;
-mod pdf_limits;
+
 mod rst;
 
 use std::borrow::Cow;

@@ -1,15 +1,12 @@
 //! The text of a PDF. Headings are told by their size, and paragraphs by the gaps between lines.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::panic::{self, UnwindSafe};
-use std::sync::Once;
 
-use pdf_extract::{Document, MediaBox, OutputDev, OutputError, Transform};
+use pdf_extract::{Document, MediaBox, Object, OutputDev, OutputError, Transform};
 use precedent_core::phrase::single_spaced;
 
-use super::{ConvertError, heading, pdf_limits};
+use super::{ConvertError, heading};
 
 // Distances are in multiples of the font's size.
 const WORD_GAP: f64 = 0.12;
@@ -22,47 +19,36 @@ const LIGATURES: [(char, &str); 5] =
     [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
 
 pub fn to_markdown(bytes: &[u8]) -> Result<String, ConvertError> {
-    let lines = without_panic(|| read_lines(bytes))?;
+    let lines = read_lines(bytes)?;
     if !lines.iter().any(|line| line.text.contains(char::is_alphabetic)) {
         return Err(ConvertError::Scanned);
     }
     Ok(lay_out(&lines))
 }
 
-pub(super) fn corrupt(cause: impl Display) -> ConvertError {
+fn corrupt(cause: impl Display) -> ConvertError {
     ConvertError::corrupt("PDF", cause)
 }
 
-/// The library panics on much that is malformed. That becomes an error, and prints nothing.
-fn without_panic<T>(
-    read: impl FnOnce() -> Result<T, ConvertError> + UnwindSafe,
-) -> Result<T, ConvertError> {
-    thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_READING.get() {
-                report(panic);
-            }
-        }));
-    });
-    IS_READING.set(true);
-    let result = panic::catch_unwind(read);
-    IS_READING.set(false);
-    result.unwrap_or_else(|_| Err(corrupt("a page or font is damaged, or of an unknown kind")))
-}
-
 fn read_lines(bytes: &[u8]) -> Result<Vec<Line>, ConvertError> {
-    pdf_limits::check_packed(bytes)?;
     let mut document = Document::load_mem(bytes).map_err(corrupt)?;
     if document.is_encrypted() {
         document.decrypt("").map_err(|_| ConvertError::Locked)?;
     }
-    pdf_limits::prepare(&mut document)?;
+    empty_images(&mut document);
     let mut pages = Pages::default();
     pdf_extract::output_doc(&document, &mut pages).map_err(corrupt)?;
     Ok(pages.lines)
+}
+
+/// The library would take an image's pixels for drawing instructions.
+fn empty_images(document: &mut Document) {
+    for stream in document.objects.values_mut().flat_map(Object::as_stream_mut) {
+        if stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image")
+        {
+            stream.set_plain_content(Vec::new());
+        }
+    }
 }
 
 struct Line {
@@ -167,10 +153,8 @@ fn tidy(line: &str) -> String {
 mod tests {
     use pdf_extract::{Stream, dictionary};
 
-    use super::super::MAX_UNPACKED_BYTES;
     use super::*;
 
-    /// One page, which may draw itself again as the form `/Self`.
     fn pdf(content: &str) -> Vec<u8> {
         let mut document = Document::with_version("1.5");
         let pages = document.new_object_id();
@@ -179,9 +163,7 @@ mod tests {
         let page = document.add_object(dictionary! {
             "Type" => "Page", "Parent" => pages, "Contents" => content,
             "MediaBox" => vec![0.into(), 0.into(), 600.into(), 800.into()],
-            "Resources" => dictionary! {
-                "Font" => dictionary! {"F" => font}, "XObject" => dictionary! {"Self" => content},
-            },
+            "Resources" => dictionary! {"Font" => dictionary! {"F" => font}},
         });
         let kids = dictionary! {"Type" => "Pages", "Kids" => vec![page.into()], "Count" => 1};
         document.set_object(pages, kids);
@@ -202,12 +184,7 @@ mod tests {
     }
 
     #[test]
-    fn a_file_that_cannot_be_read_is_an_error() {
+    fn a_page_with_no_text_is_taken_for_a_scan() {
         assert_eq!(to_markdown(&pdf("0 0 9 9 re f")), Err(ConvertError::Scanned));
-        assert_eq!(to_markdown(&pdf("/Self Do")), Err(ConvertError::TooDeep));
-        let no_font = to_markdown(&pdf("BT /Missing 9 Tf (a) Tj ET"));
-        assert!(matches!(no_font, Err(ConvertError::Corrupt { .. })));
-        let bomb = pdf(&" ".repeat(MAX_UNPACKED_BYTES + 1));
-        assert_eq!(to_markdown(&bomb), Err(ConvertError::UnpacksTooLarge));
     }
 }

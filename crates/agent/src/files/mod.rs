@@ -1,5 +1,7 @@
 //! Reads files and folders into incidents, without storing anything.
 
+pub mod pdf;
+
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -53,6 +55,14 @@ impl Haul {
 
     /// Reads the content of a file called `source`.
     pub fn from_bytes(source: &str, bytes: &[u8], options: &Options) -> Self {
+        if precedent_ingest::is_pdf(source, bytes) {
+            pdf::read_in_another_process(source, bytes)
+        } else {
+            Self::read(source, bytes, options)
+        }
+    }
+
+    fn read(source: &str, bytes: &[u8], options: &Options) -> Self {
         let mut reading = precedent_ingest::read(source, bytes, options);
         reading.incidents.iter_mut().for_each(Incident::sanitize);
         let notice = |line, cause: String| Notice::new(source, line, &cause);
@@ -75,12 +85,12 @@ impl Haul {
         let source = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         match content(path) {
             Ok(bytes) => Self::from_bytes(&source.to_string_lossy(), &bytes, options),
-            Err(error) => Self::unreadable(path, &error),
+            Err(error) => Self::unreadable(path, error),
         }
     }
 
-    fn unreadable(path: &Path, error: &dyn std::error::Error) -> Self {
-        let notice = Notice::new(&path.to_string_lossy(), None, &error.to_string());
+    fn unreadable(source: impl AsRef<Path>, cause: impl ToString) -> Self {
+        let notice = Notice::new(&source.as_ref().to_string_lossy(), None, &cause.to_string());
         Self { problems: vec![notice], ..Self::default() }
     }
 }
