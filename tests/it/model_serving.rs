@@ -1,11 +1,14 @@
 //! A language model behind the pages, the API and the metrics.
 
+use std::io::Write;
+use std::net::TcpStream;
+
 use serde_json::json;
 
 use crate::model_advice::{SYMPTOMS, explanation, guess, history};
 use crate::sandbox::Sandbox;
 use crate::scripted_model::{Reply, ScriptedModel};
-use crate::server::Server;
+use crate::server::{Server, eventually};
 use crate::webdriver::Browser;
 
 fn page(server: &Server, path: &str, more_fields: &str) -> String {
@@ -90,4 +93,38 @@ fn in_a_browser_the_words_follow_the_evidence_and_are_paid_for_once() {
 
     assert_eq!(model.requests().len(), 2);
     assert_eq!(browser.console_errors(), json!([]));
+}
+
+/// Sends a request without waiting for its answer.
+fn leave_waiting(server: &Server, path: &str) -> TcpStream {
+    let body = json!({ "symptoms": SYMPTOMS }).to_string();
+    let head = format!("Host: localhost\r\nContent-Length: {}", body.len());
+    let mut stream =
+        TcpStream::connect(server.url.trim_start_matches("http://")).expect("a server");
+    write!(stream, "POST /api/v1/banks{path} HTTP/1.1\r\n{head}\r\n\r\n{body}").expect("a request");
+    stream.set_nonblocking(true).expect("a socket");
+    stream
+}
+
+#[test]
+fn services_that_hang_leave_room_for_work_that_needs_neither() {
+    let sandbox = Sandbox::with(&history());
+    let settings = "timeout = 600\n[embeddings]\nmodel = 'silent'";
+    let service = ScriptedModel::saying([Reply::Hangs]).serve_with(&sandbox, settings);
+    let server = sandbox.serve();
+
+    for path in ["/default/ask", "/new/incidents"] {
+        let already_hanging = service.requests().len();
+        let sent: Vec<_> = (0..70).map(|_| leave_waiting(&server, path)).collect();
+        eventually("each request to hang or be answered", || {
+            let answered = sent.iter().filter(|stream| stream.peek(&mut [0]).is_ok()).count();
+            (answered + service.requests().len() - already_hanging == sent.len()).then_some(())
+        });
+        assert!(service.requests().len() > already_hanging, "{path}");
+    }
+
+    let (client, trouble) = (server.client(), json!({ "symptoms": SYMPTOMS }));
+    let brief = client.post("/api/v1/banks/default/ask", &trouble).ok();
+    assert_eq!(brief["avoid"][0]["action"], "Restart the database");
+    assert_eq!(client.post("/hooks/generic", &trouble).ok()["alerts"][0]["opened"], true);
 }

@@ -1,7 +1,7 @@
 //! Where a service is, and the one way that anything is sent to it.
 
 use std::net::IpAddr;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -24,6 +24,9 @@ const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const DEFAULT_PAUSE: Duration = Duration::from_millis(500);
 /// Rate limits are by the minute, so a job that nobody is waiting for can sit one out.
 const UNHURRIED_EXTRA: Duration = Duration::from_secs(90);
+/// Each request holds one of a server's 64 turns. With chat and embeddings both hanging, a quarter
+/// of them is left for work that needs neither.
+const MAX_WAITING: usize = 24;
 const MAX_REPLY_BYTES: u64 = 16 * 1024 * 1024;
 const MAX_MESSAGE_CHARS: usize = 300;
 /// Anything shorter is a placeholder such as "ollama", and may well be a word of the text.
@@ -47,6 +50,8 @@ pub struct Endpoint {
     timeout: Duration,
     /// Built on first use, because most commands never call a model.
     http: OnceLock<ureq::Agent>,
+    /// Each request that is waiting for its reply holds a clone.
+    waiting: Arc<()>,
     pub(crate) meter: Meter,
 }
 
@@ -82,6 +87,7 @@ impl Endpoint {
             key: key.map(Key),
             timeout: DEFAULT_TIMEOUT,
             http: OnceLock::new(),
+            waiting: Arc::default(),
             meter: Meter::default(),
         })
     }
@@ -118,6 +124,7 @@ impl Endpoint {
         body: &Value,
         unhurried: bool,
     ) -> Result<T> {
+        let _place = self.take_place()?;
         let allowed = if unhurried { self.timeout + UNHURRIED_EXTRA } else { self.timeout };
         let started = Instant::now();
         let left = || allowed.saturating_sub(started.elapsed());
@@ -131,6 +138,13 @@ impl Endpoint {
         };
         serde_json::from_slice(&reply.map_err(|setback| setback.error)?)
             .map_err(|_| Error::InvalidReply("it is not in OpenAI's format".to_owned()))
+    }
+
+    /// A place among the waiting requests, which is given up when it is dropped.
+    fn take_place(&self) -> Result<Arc<()>> {
+        let place = Arc::clone(&self.waiting);
+        let taken = Arc::strong_count(&place) - 1;
+        if taken > MAX_WAITING { Err(Error::Busy) } else { Ok(place) }
     }
 
     fn send(&self, path: &str, body: &Value, timeout: Duration) -> Result<Vec<u8>, Setback> {

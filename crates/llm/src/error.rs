@@ -12,7 +12,7 @@ pub enum Error {
     #[error("no reply came within {0:?}")]
     TimedOut(Duration),
 
-    #[error("too many questions are waiting for it already")]
+    #[error("too many requests are waiting for it already")]
     Busy,
 
     #[error("the service answered {status}: {message}")]

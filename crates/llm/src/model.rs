@@ -1,6 +1,6 @@
 //! A chat model that answers in a type.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::json;
@@ -13,30 +13,19 @@ use crate::{Endpoint, Error, Question, Result, Shape};
 /// Small enough for a free tier's tokens a minute.
 const DEFAULT_TOKEN_BUDGET: usize = 6000;
 
-/// A model that hangs must not tie up every worker of a server.
-const MAX_WAITING: usize = 16;
-
 pub struct Model {
     endpoint: Endpoint,
     name: String,
     token_budget: usize,
     /// It gets plainer as the service refuses parts of it.
     dialect: Mutex<Dialect>,
-    /// Each question that is waiting for its reply holds a clone.
-    waiting: Arc<()>,
 }
 
 impl Model {
     pub fn new(endpoint: Endpoint, name: impl Into<String>) -> Self {
         let name = name.into();
         let dialect = Mutex::new(Dialect::of(endpoint.provider(), &name));
-        Self {
-            endpoint,
-            name,
-            token_budget: DEFAULT_TOKEN_BUDGET,
-            dialect,
-            waiting: Arc::default(),
-        }
+        Self { endpoint, name, token_budget: DEFAULT_TOKEN_BUDGET, dialect }
     }
 
     /// The most that one question and its reply may cost.
@@ -64,10 +53,6 @@ impl Model {
             return Err(Error::OverBudget { needed: question.tokens(), budget: self.token_budget });
         }
         self.endpoint.meter.measure(|| {
-            let place = Arc::clone(&self.waiting);
-            if Arc::strong_count(&place) - 1 > MAX_WAITING {
-                return Err(Error::Busy);
-            }
             let Completion { choices, usage } = self.complete(question)?;
             self.endpoint.meter.charge(usage);
             choices.first().ok_or_else(|| Error::InvalidReply("it is empty".to_owned()))?.parse()
