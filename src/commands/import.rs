@@ -80,7 +80,10 @@ impl Import {
         haul: Haul,
         plan: Option<ReadingPlan>,
     ) -> Result<()> {
+        let has_unconfirmed =
+            haul.incidents.iter().flat_map(|it| &it.attempts).any(|it| !it.is_confirmed());
         let stored = store(context, haul)?;
+        let kept = context.agent.with_kept_causes(&context.bank, &stored)?;
         let model = match plan {
             Some(plan) if self.yes || reading::is_agreed(&plan)? => {
                 Some(reading::run(context, plan)?)
@@ -88,8 +91,11 @@ impl Import {
             _ => None,
         };
         context.show(&Report { stored, model }, |screen, Report { stored, model }| {
-            render::import_report(screen, stored);
+            render::import_report(screen, stored, &kept);
             model.iter().for_each(|report| reading::draw(screen, report));
+            if has_unconfirmed && stored.added > 0 {
+                screen.say(0, Tone::Faint, "To confirm or correct what was read: precedent review");
+            }
         })
     }
 

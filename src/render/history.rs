@@ -71,6 +71,13 @@ pub fn log(screen: &mut Screen, lines: &[LogLine]) {
     }
 }
 
-pub fn import_report(screen: &mut Screen, report: &ImportReport) {
+/// `kept` are the incidents whose cause a draft did not replace.
+pub fn import_report(screen: &mut Screen, report: &ImportReport, kept: &[Incident]) {
     screen.say(0, Tone::Plain, &report.in_words());
+    for Incident { id, root_cause, .. } in kept {
+        let news = format!("The draft names another cause, but {id} keeps what a person entered:");
+        screen.say(0, Tone::Caution, &news);
+        screen.say(2, Tone::Plain, root_cause.as_deref().unwrap_or("(no cause)"));
+        screen.say(0, Tone::Faint, &format!("To change it: precedent edit {id} --cause TEXT"));
+    }
 }

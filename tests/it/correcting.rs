@@ -47,3 +47,15 @@ fn what_is_forgotten_leaves_the_file_and_stays_out() {
     assert_eq!(sandbox.json(&["search", LAG])["results"], json!([]));
     assert_eq!(sandbox.run(&["show", "INC-7"]).code, 1);
 }
+
+#[test]
+fn the_category_follows_the_cause_until_somebody_chooses_it() {
+    let sandbox = Sandbox::with(&[json!({"id": "A", "title": "Logins fail", "status": "open"})]);
+    let category_after = |args: &[&str]| sandbox.json(args)["category"].clone();
+    let (expired, full) = ("The TLS certificate expired", "The host ran out of disk space");
+
+    assert_eq!(category_after(&["resolve", "A", "--cause", expired]), "expiry");
+    assert_eq!(category_after(&["edit", "A", "--cause", full]), "resource_exhaustion");
+    sandbox.ok(&["edit", "A", "--category", "operator_error"]);
+    assert_eq!(category_after(&["edit", "A", "--cause", expired]), "operator_error");
+}

@@ -1,6 +1,6 @@
 //! The hand-over, the postmortem draft, and importing that draft later.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::on_call::{LAG, lag_incident};
 use crate::sandbox::Sandbox;
@@ -75,8 +75,13 @@ fn a_draft_neither_overwrites_a_persons_cause_nor_revives_what_was_forgotten() {
     let (sandbox, id) = in_an_incident();
     let draft = filled(&sandbox.ok(&["postmortem", &id]));
     sandbox.ok(&["resolve", &id, "--cause", "Too few consumers"]);
-    import(&sandbox, "draft.md", &draft);
+    assert_eq!(import(&sandbox, "draft.md", &draft)["kept_causes"], json!([id]));
+    let told = sandbox.ok(&["import", "draft.md"]);
+    assert!(told.contains("Too few consumers") && told.contains(&format!("edit {id} --cause")));
     assert_eq!(sandbox.json(&["show", &id])["root_cause"], "Too few consumers");
+
+    sandbox.ok(&["edit", &id, "--cause", CAUSE]);
+    assert_eq!(import(&sandbox, "draft.md", &draft)["kept_causes"], json!([]));
 
     sandbox.ok(&["forget", &id]);
     assert_eq!(import(&sandbox, "draft.md", &draft)["forgotten"], 1);

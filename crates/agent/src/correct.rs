@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use precedent_core::{BankName, Environment, Field, Incident, Outcome, Status};
+use precedent_ingest::document::category_of;
 use precedent_memory::store::{incidents, log};
 use serde::Deserialize;
 use utoipa::ToSchema;
@@ -91,7 +92,7 @@ impl Agent {
             incident.sanitize();
             require_text("symptoms or title", incident.complaint())?;
             incident.edited.extend(&changed);
-            Ok(changed.iter().map(|field| format!("{field:?}")).collect::<Vec<_>>().join(", "))
+            Ok(changed.iter().map(|field| field.in_words()).collect::<Vec<_>>().join(", "))
         })
     }
 
@@ -115,12 +116,15 @@ impl Edit {
     /// Returns the fields that it set.
     fn apply(&self, incident: &mut Incident, now: Timestamp) -> Vec<Field> {
         let mut changed = Vec::new();
+        if let Some(cause) = &self.root_cause {
+            set_cause(incident, cause);
+            changed.push(Field::RootCause);
+        }
         for (field, stored, new) in [
             (Field::Title, &mut incident.title, &self.title),
             (Field::Service, &mut incident.service, &self.service),
             (Field::Severity, &mut incident.severity, &self.severity),
             (Field::Symptoms, &mut incident.symptoms, &self.symptoms),
-            (Field::RootCause, &mut incident.root_cause, &self.root_cause),
             (Field::Category, &mut incident.category, &self.category),
         ] {
             if new.is_some() {
@@ -146,6 +150,17 @@ impl Edit {
         }
         changed
     }
+}
+
+/// The category follows the cause, unless somebody chose it.
+pub(crate) fn set_cause(incident: &mut Incident, cause: &str) {
+    let implied = incident.root_cause.as_deref().and_then(category_of);
+    let is_chosen = incident.edited.contains(&Field::Category)
+        || incident.category.as_deref().is_some_and(|category| Some(category) != implied);
+    if !is_chosen {
+        incident.category = category_of(cause).map(str::to_owned);
+    }
+    incident.root_cause = Some(cause.to_owned());
 }
 
 fn position_of(incident: &Incident, attempt: &str) -> Result<usize> {

@@ -1,14 +1,14 @@
 //! Stores what was read from files.
 
-use precedent_core::BankName;
 use precedent_core::phrase::counted;
+use precedent_core::{BankName, Incident};
 use precedent_memory::Absorbed;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::files::{Haul, Notice};
-use crate::write_up::may_be_a_draft;
-use crate::{Agent, Author, Result};
+use crate::write_up::{Draft, may_be_a_draft};
+use crate::{Agent, Author, Error, Result};
 
 /// Enough to keep every core embedding, and few enough that other writers barely wait.
 const BATCH: usize = 64;
@@ -24,6 +24,8 @@ pub struct ImportReport {
     pub forgotten: usize,
     /// The attempts in everything that was read.
     pub attempts: usize,
+    /// The ids of incidents that keep the cause that a person entered, though a draft names another.
+    pub kept_causes: Vec<String>,
     pub skipped: Vec<Notice>,
     pub problems: Vec<Notice>,
 }
@@ -58,13 +60,27 @@ impl Agent {
         }
         for draft in drafts {
             let absorbed = match self.take_back_draft(&bank, author, &draft)? {
-                Some(folded) => vec![folded],
+                Some(Draft::TakenBack(absorbed)) => vec![absorbed],
+                Some(Draft::Overruled(id)) => {
+                    report.kept_causes.push(id.clone());
+                    vec![Absorbed::Unchanged(id)]
+                }
                 None => self.memory.absorb(&bank, &[draft], describe)?,
             };
             absorbed.iter().for_each(|one| report.count(one));
             progress(report.done());
         }
         Ok(report)
+    }
+
+    /// The incidents in `report.kept_causes`, less any that have been forgotten since.
+    pub fn with_kept_causes(
+        &self,
+        bank: &BankName,
+        report: &ImportReport,
+    ) -> Result<Vec<Incident>> {
+        let found = report.kept_causes.iter().map(|id| self.incident(bank, id));
+        found.filter(|found| !matches!(found, Err(Error::NotFound(_)))).collect()
     }
 }
 

@@ -7,6 +7,7 @@ use precedent_core::{
 use precedent_memory::Absorbed;
 
 use crate::advise::{Subject, understand};
+use crate::correct::set_cause;
 use crate::error::require_field;
 use crate::{Agent, Author, Error, Result};
 
@@ -93,7 +94,7 @@ impl Agent {
             incident.edited.insert(Field::Status);
             if let Some(cause) = cause {
                 require_field("cause", cause)?;
-                incident.root_cause = Some(cause.to_owned());
+                set_cause(incident, cause);
                 incident.edited.insert(Field::RootCause);
             }
             if let Some(category) = category {

@@ -153,3 +153,19 @@ pub enum Field {
     /// The status, with the time of resolution.
     Status,
 }
+
+impl Field {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Title => "title",
+            Self::StartedAt => "start",
+            Self::Service => "service",
+            Self::Severity => "severity",
+            Self::Symptoms => "symptoms",
+            Self::Environment => "environment",
+            Self::RootCause => "cause",
+            Self::Category => "category",
+            Self::Status => "status",
+        }
+    }
+}

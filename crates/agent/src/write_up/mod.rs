@@ -8,5 +8,5 @@ mod postmortem;
 mod returning;
 mod timeline;
 
-pub(crate) use returning::may_be_a_draft;
+pub(crate) use returning::{Draft, may_be_a_draft};
 pub use timeline::{Event, Moment, timeline};

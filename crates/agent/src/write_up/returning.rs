@@ -7,6 +7,7 @@ use precedent_core::{Field, Incident};
 use precedent_memory::store::{Connection, identities, incidents};
 use precedent_memory::{Absorbed, Bank};
 
+use crate::correct::set_cause;
 use crate::{Agent, Author, Result};
 
 /// Followed by a digest of the incident's identity, which outlives edits and even forgetting.
@@ -24,6 +25,12 @@ enum Origin {
     Forgotten,
 }
 
+pub(crate) enum Draft {
+    TakenBack(Absorbed),
+    /// It names another cause than the one that a person entered in the incident with this id.
+    Overruled(String),
+}
+
 pub(crate) fn may_be_a_draft(document: &Incident) -> bool {
     document.text.as_deref().is_some_and(|text| mark(text).or_else(|| named_id(text)).is_some())
 }
@@ -35,30 +42,28 @@ impl Agent {
         bank: &Bank,
         author: &Author,
         document: &Incident,
-    ) -> Result<Option<Absorbed>> {
+    ) -> Result<Option<Draft>> {
         let stored = match self.memory.store().read(|db| origin(db, bank, document))? {
             None => return Ok(None),
-            Some(Origin::Forgotten) => return Ok(Some(Absorbed::Forgotten)),
+            Some(Origin::Forgotten) => return Ok(Some(Draft::TakenBack(Absorbed::Forgotten))),
             Some(Origin::Stored(stored)) => stored,
         };
-        let is_news = |cause: &String| {
-            let known = stored.root_cause.as_deref().unwrap_or_default();
-            !stored.edited.contains(&Field::RootCause) && letters(cause) != letters(known)
+        let known = letters(stored.root_cause.as_deref().unwrap_or_default());
+        let cause = document.text.as_deref().and_then(filled_cause);
+        let Some(cause) = cause.filter(|cause| letters(cause) != known) else {
+            return Ok(Some(Draft::TakenBack(Absorbed::Unchanged(stored.id))));
         };
-        let Some(cause) = document.text.as_deref().and_then(filled_cause).filter(is_news) else {
-            return Ok(Some(Absorbed::Unchanged(stored.id)));
-        };
+        if stored.edited.contains(&Field::RootCause) {
+            return Ok(Some(Draft::Overruled(stored.id)));
+        }
         self.revise(&bank.name, author, &stored.id, "import", |incident| {
+            // A person may have entered one since it was read above.
             if !incident.edited.contains(&Field::RootCause) {
-                incident.root_cause = Some(cause.clone());
-            }
-            if !incident.edited.contains(&Field::Category) {
-                let category = precedent_ingest::document::category_of(&cause);
-                incident.category = category.map(str::to_owned).or(incident.category.take());
+                set_cause(incident, &cause);
             }
             Ok("the cause, from its postmortem".to_owned())
         })?;
-        Ok(Some(Absorbed::Updated(stored.id)))
+        Ok(Some(Draft::TakenBack(Absorbed::Updated(stored.id))))
     }
 }
 

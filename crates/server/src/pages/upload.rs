@@ -7,6 +7,7 @@ use maud::{Markup, html};
 use precedent_agent::files::{Haul, Notice};
 use precedent_agent::import::ImportReport;
 use precedent_agent::upload::Progress;
+use precedent_core::Incident;
 use precedent_core::token::Scope;
 
 use super::layout;
@@ -82,7 +83,8 @@ async fn follow(access: Access<Read>, Path(id): Path<String>) -> Result<Markup> 
         }),
         Progress::Done { report } => {
             let held = access.run(|agent| agent.readiness(&access.bank)).await?.holdings;
-            finished(&access, &report, held.unreviewed > 0)
+            let kept = access.run(|agent| agent.with_kept_causes(&access.bank, &report)).await?;
+            finished(&access, &report, &kept, held.unreviewed > 0)
         }
         Progress::Failed { cause } => html! {
             h1 { "The import stopped" }
@@ -102,11 +104,23 @@ fn underway(progress: &Markup) -> Markup {
     }
 }
 
-fn finished(access: &Access<Read>, report: &ImportReport, needs_review: bool) -> Markup {
+fn finished(
+    access: &Access<Read>,
+    report: &ImportReport,
+    kept: &[Incident],
+    needs_review: bool,
+) -> Markup {
     let tone = if report.problems.is_empty() { "good" } else { "warn" };
     html! {
         h1 { "The import is done" }
         p.notice.(tone) role="status" { (report.in_words()) }
+        @for Incident { id, root_cause, .. } in kept {
+            div.notice.warn.stack.tight {
+                p { "The draft names another cause, but " (id) " keeps what a person entered:" }
+                blockquote { (root_cause.as_deref().unwrap_or("(no cause)")) }
+                a href=(access.incident_link(id, "/record")) { "Correct the details" }
+            }
+        }
         div.row {
             @if needs_review {
                 a.button.primary href=(access.link_with("/history", &[("unreviewed", "true")])) {

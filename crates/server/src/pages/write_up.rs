@@ -29,7 +29,7 @@ async fn handover(access: Access<Read>, Path(id): Path<String>) -> Result<Markup
 async fn postmortem(access: Access<Read>, Path(id): Path<String>) -> Result<Markup> {
     let text = access.run(|agent| agent.postmortem(&access.bank, &id)).await?;
     let about = "Drafted from the record, with unknowns left blank. Import it once it is filled \
-                 in: its cause is learned, and no attempt counts twice.";
+                 in: no attempt counts twice, and its cause is learned unless a person has entered one.";
     let save = html! { a.button href=(access.incident_link(&id, "/postmortem.md")) { "Download" } };
     Ok(page(&access, &id, "Postmortem draft", about, &save, &text))
 }
