@@ -9,8 +9,7 @@ pub use precedent_agent::record::duration;
 use precedent_core::{Environment, MAX_TEXT_BYTES, Situation};
 use precedent_ingest::date::{self, DateError};
 
-use crate::context::Context;
-use crate::playbook::{PlaybookFlag, declared, fill_in};
+use crate::playbook::PlaybookFlag;
 
 /// Where the trouble is.
 #[derive(clap::Args)]
@@ -29,13 +28,9 @@ impl Surroundings {
         self.environment.iter().cloned().collect()
     }
 
-    /// The stored incident, if one is named, or else a situation with these symptoms.
-    pub fn subject(&self, incident: Option<String>, symptoms: String) -> Result<Subject> {
-        let (service, environment) = (self.service.clone(), self.environment());
-        Ok(match incident {
-            Some(id) => Subject::Incident { id, service, environment },
-            None => Subject::Situation(self.situation(symptoms)?),
-        })
+    /// The stored incident, as it is here today.
+    pub fn incident(&self, id: String) -> Subject {
+        Subject::Incident { id, service: self.service.clone(), environment: self.environment() }
     }
 
     pub fn situation(&self, symptoms: String) -> Result<Situation> {
@@ -49,9 +44,10 @@ impl Surroundings {
 
 /// What is wrong, and where.
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("subject").required(true))]
 pub struct Trouble {
     /// An error, an alert, a log or a description; - reads standard input
-    #[arg(required = true)]
+    #[arg(group = "subject")]
     text: Vec<String>,
 
     /// How bad it is, such as sev2
@@ -62,17 +58,21 @@ pub struct Trouble {
     surroundings: Surroundings,
 
     #[command(flatten)]
-    playbook: PlaybookFlag,
+    pub playbook: PlaybookFlag,
 }
 
 impl Trouble {
-    pub fn situation(self, context: &Context) -> Result<Situation> {
-        let mut situation = self.surroundings.situation(self.text.join(" "))?;
-        let playbook = self.playbook.load(context)?;
-        if let Some(service) = declared(playbook.as_ref(), situation.service.as_deref()) {
-            fill_in(service, &mut situation.service, &mut situation.environment);
+    pub fn situation(&self) -> Result<Situation> {
+        let situation = self.surroundings.situation(self.text.join(" "))?;
+        Ok(Situation { severity: self.severity.clone(), ..situation })
+    }
+
+    /// The stored incident, if one is named, or else the situation that is described.
+    pub fn subject(&self, incident: Option<String>) -> Result<Subject> {
+        match incident {
+            Some(id) => Ok(self.surroundings.incident(id)),
+            None => self.situation().map(Subject::Situation),
         }
-        Ok(Situation { severity: self.severity, ..situation })
     }
 }
 

@@ -1,6 +1,6 @@
 //! The person at the terminal. Questions and running commentary go to standard error.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use precedent_agent::act::{Attendance, Event, Operator, Reply};
 
@@ -51,5 +51,17 @@ impl Operator for Console {
 /// The next line of input, or `None` at its end.
 pub fn prompt(question: &str) -> io::Result<Option<String>> {
     eprint!("{question}\n> ");
-    Ok(io::stdin().lines().next().transpose()?.map(|line| line.trim().to_owned()))
+    let line = io::stdin().lines().next().transpose()?;
+    if line.is_none() {
+        eprintln!();
+    }
+    Ok(line.map(|line| line.trim().to_owned()))
+}
+
+/// Asks whoever is at the terminal. A script has agreed by giving the command.
+pub fn agrees(question: &str) -> io::Result<bool> {
+    if !io::stdin().is_terminal() {
+        return Ok(true);
+    }
+    Ok(prompt(&format!("{question} [y/N]"))?.is_some_and(|reply| reply.starts_with(['y', 'Y'])))
 }

@@ -6,7 +6,6 @@ use std::process::ExitCode;
 use anyhow::Result;
 use jiff::SignedDuration;
 use precedent_agent::act::{Attendance, Exit, Service, Trial, Typed, TypedCommand};
-use precedent_agent::advise::Subject;
 use precedent_agent::correct::Review;
 use precedent_agent::playbook::DeclaredService;
 use precedent_agent::process::Streams;
@@ -14,30 +13,20 @@ use precedent_core::{Brief, Outcome};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::arguments::{Surroundings, duration};
+use super::{AVOID, HANDED_OVER, NEEDS_INSPECTING};
+use crate::arguments::{Surroundings, Trouble, duration};
 use crate::console::{Console, prompt};
 use crate::context::Context;
 use crate::playbook::{PlaybookFlag, locate, locate_if_declared};
 use crate::render::{self, Screen};
 
-const NEEDS_INSPECTING: u8 = 3;
-const AVOID: u8 = 4;
-const HANDED_OVER: u8 = 5;
-
 #[derive(clap::Args)]
-#[command(group = clap::ArgGroup::new("subject").required(true))]
 pub struct Respond {
-    /// An error, an alert, a log or a description; - reads standard input
-    #[arg(group = "subject")]
-    text: Vec<String>,
-
+    #[command(flatten)]
+    trouble: Trouble,
     /// Work on this open incident, instead of starting one
-    #[arg(long, value_name = "ID", group = "subject")]
+    #[arg(long, value_name = "ID", group = "subject", conflicts_with = "severity")]
     incident: Option<String>,
-
-    /// How bad it is, such as sev2
-    #[arg(long, conflicts_with = "incident")]
-    severity: Option<String>,
 
     /// Show the plan; run no action and store nothing
     #[arg(long)]
@@ -50,12 +39,6 @@ pub struct Respond {
     /// How many actions to run before handing over
     #[arg(long, value_name = "N", default_value_t = 3, value_parser = clap::value_parser!(u8).range(1..))]
     max_steps: u8,
-
-    #[command(flatten)]
-    surroundings: Surroundings,
-
-    #[command(flatten)]
-    playbook: PlaybookFlag,
 }
 
 #[derive(Serialize)]
@@ -68,11 +51,8 @@ struct Briefed<T> {
 impl Respond {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         let Context { agent, bank, author, .. } = context;
-        let playbook = self.playbook.require(context)?;
-        let mut subject = self.surroundings.subject(self.incident, self.text.join(" "))?;
-        if let Subject::Situation(situation) = &mut subject {
-            situation.severity = self.severity;
-        }
+        let playbook = self.trouble.playbook.require(context)?;
+        let mut subject = self.trouble.subject(self.incident)?;
         let service = locate(context, &playbook, &mut subject)?;
         let brief = agent.ask(bank, subject.clone())?;
         if !context.json {
@@ -126,7 +106,7 @@ impl Run {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         let Context { agent, bank, author, .. } = context;
         let playbook = self.playbook.load(context)?;
-        let mut subject = self.surroundings.subject(Some(self.incident.clone()), String::new())?;
+        let mut subject = self.surroundings.incident(self.incident.clone());
         let service = locate_if_declared(context, playbook.as_ref(), &mut subject)?;
         let service = service.filter(DeclaredService::has_probe);
         let command = TypedCommand {

@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use precedent_agent::advise::Subject;
-use precedent_core::{Brief, Verdict};
+use precedent_core::{BankName, Brief, Verdict};
 use serde::Serialize;
 use serde_json::json;
 
+use super::{AVOID, NEEDS_INSPECTING};
 use crate::arguments::{Surroundings, Trouble, text_or_stdin};
 use crate::context::Context;
 use crate::playbook::{PlaybookFlag, locate_if_declared};
@@ -19,6 +20,9 @@ pub struct Ask {
     #[command(flatten)]
     trouble: Trouble,
 
+    /// The brief of this incident, such as one that an alert opened
+    #[arg(long, value_name = "ID", group = "subject", conflicts_with = "severity")]
+    incident: Option<String>,
     /// Show the language model's unaided answer instead, for comparison
     #[arg(long)]
     no_memory: bool,
@@ -26,7 +30,8 @@ pub struct Ask {
 
 impl Ask {
     pub fn run(self, context: &Context) -> Result<()> {
-        let subject = Subject::Situation(self.trouble.situation(context)?);
+        let mut subject = self.trouble.subject(self.incident)?;
+        locate_if_declared(context, self.trouble.playbook.load(context)?.as_ref(), &mut subject)?;
         if self.no_memory {
             context.show(&context.agent.unaided(&context.bank, subject)?, render::unaided)
         } else {
@@ -66,7 +71,14 @@ pub(super) fn show_brief(context: &Context, subject: Subject, done: Option<&str>
 
 /// A mistyped bank would otherwise pass for "no precedent".
 fn note_if_unused(Context { agent, bank, .. }: &Context) -> Result<()> {
-    if !agent.has_bank(bank)? {
+    if agent.has_bank(bank)? {
+        return Ok(());
+    }
+    if *bank == BankName::default() {
+        render::note(
+            "Memory is empty. Fill it with `precedent import PATH` or `import --starter`.",
+        );
+    } else {
         render::note(&format!("Nothing was ever stored in the bank {bank}. Is the name right?"));
     }
     Ok(())
@@ -96,7 +108,10 @@ pub struct Check {
 impl Check {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         let Self { action, symptoms, incident, surroundings, playbook } = self;
-        let mut subject = surroundings.subject(incident, symptoms.unwrap_or_default())?;
+        let mut subject = match incident {
+            Some(id) => surroundings.incident(id),
+            None => Subject::Situation(surroundings.situation(symptoms.unwrap_or_default())?),
+        };
         locate_if_declared(context, playbook.load(context)?.as_ref(), &mut subject)?;
         let finding = context.agent.check(&context.bank, subject, &text_or_stdin(action)?)?;
         if finding.verdict() == Verdict::Unknown {
@@ -105,8 +120,8 @@ impl Check {
         context.show(&finding, render::verdict)?;
         Ok(ExitCode::from(match finding.verdict() {
             Verdict::Use | Verdict::Unknown => 0,
-            Verdict::Inspect => 3,
-            Verdict::Avoid => 4,
+            Verdict::Inspect => NEEDS_INSPECTING,
+            Verdict::Avoid => AVOID,
         }))
     }
 }

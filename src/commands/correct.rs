@@ -1,6 +1,6 @@
 //! `edit` and `forget`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use jiff::Timestamp;
 use precedent_agent::correct::{self, Review};
 use precedent_core::memories::Customer;
@@ -8,8 +8,9 @@ use precedent_core::{Outcome, Status};
 use serde_json::json;
 
 use crate::arguments::{Surroundings, time};
+use crate::console::agrees;
 use crate::context::Context;
-use crate::render::{self, Tone};
+use crate::render::{self, Tone, counted};
 
 #[derive(clap::Args)]
 pub struct Edit {
@@ -103,18 +104,29 @@ pub struct Forget {
     /// Only this attempt, by the id that `show` gives
     #[arg(long, value_name = "ID")]
     attempt: Option<String>,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
 }
 
 impl Forget {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (Context { agent, bank, author, .. }, Self { id, customer, attempt }) = (context, self);
+        let (Context { agent, bank, author, .. }, Self { id, customer, attempt, yes }) =
+            (context, self);
+        let confirm = |what: &str| {
+            ensure!(yes || agrees(&format!("Erase {what} for good?"))?, "nothing was erased");
+            Ok(())
+        };
         if let Some(customer) = customer {
+            confirm("all that is remembered of this customer")?;
             return super::chat::forget(context, &customer);
         }
         let id = id.unwrap_or_default();
         if let Some(attempt) = attempt {
             return context.show(&agent.dismiss(bank, author, &id, &attempt)?, render::incident);
         }
+        let attempts = agent.incident(bank, &id)?.attempts.len();
+        confirm(&format!("this incident and its {}", counted(attempts, "attempt")))?;
         agent.forget(bank, author, &id)?;
         context.show(&json!({ "forgotten": id }), |screen, _| {
             screen.say(0, Tone::Plain, &format!("Forgot {id}. No import will bring it back."));

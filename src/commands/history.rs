@@ -8,7 +8,7 @@ use precedent_core::Status;
 use serde_json::json;
 
 use crate::context::{Context, unless_reader_left};
-use crate::render;
+use crate::render::{self, Tone};
 
 #[derive(clap::Args)]
 pub struct Export;
@@ -74,7 +74,15 @@ pub struct Show {
 
 impl Show {
     pub fn run(self, context: &Context) -> Result<()> {
-        context.show(&context.agent.incident(&context.bank, &self.id)?, render::incident)
+        context.show(&context.agent.incident(&context.bank, &self.id)?, |screen, incident| {
+            render::incident(screen, incident);
+            if incident.status == Status::Open {
+                screen.heading(
+                    Tone::Faint,
+                    &format!("Its brief: precedent ask --incident {}", self.id),
+                );
+            }
+        })
     }
 }
 

@@ -14,6 +14,7 @@ use serde_json::json;
 
 use super::reading;
 use crate::arguments::read_stdin;
+use crate::console::agrees;
 use crate::context::{Context, show};
 use crate::progress;
 use crate::render::{self, Tone, counted};
@@ -85,7 +86,7 @@ impl Import {
         let stored = store(context, haul)?;
         let kept = context.agent.with_kept_causes(&context.bank, &stored)?;
         let model = match plan {
-            Some(plan) if self.yes || reading::is_agreed(&plan)? => {
+            Some(plan) if self.yes || plan.documents == 0 || agrees("Send them?")? => {
                 Some(reading::run(context, plan)?)
             }
             _ => None,

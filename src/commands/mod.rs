@@ -33,6 +33,11 @@ use precedent_memory::entry::Kind::{Incidents, Memories};
 use crate::context::Context;
 use crate::settings::Flags;
 
+// Exit codes, after 1 for an error and 2 for a usage error.
+const NEEDS_INSPECTING: u8 = 3;
+const AVOID: u8 = 4;
+const HANDED_OVER: u8 = 5;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Show what not to do, what worked, and what to check first

@@ -1,7 +1,5 @@
 //! The part of `import --with-model` that comes after the built-in reader.
 
-use std::io::{self, IsTerminal};
-
 use anyhow::Result;
 use precedent_agent::model::{ReadingPlan, ReadingReport};
 
@@ -20,16 +18,6 @@ pub fn announce(plan: &ReadingPlan) {
         "For {model} to read: {documents}, in {requests} and up to about {tokens} tokens. \
          Already read: {already_read}."
     ));
-}
-
-/// Asks whoever is at the terminal. A script has agreed by passing the flag.
-pub fn is_agreed(plan: &ReadingPlan) -> Result<bool> {
-    if plan.documents == 0 || !io::stdin().is_terminal() {
-        return Ok(true);
-    }
-    eprint!("Send them? [y/N] ");
-    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
-    Ok(answer.trim().starts_with(['y', 'Y']))
 }
 
 pub fn run(context: &Context, plan: ReadingPlan) -> Result<ReadingReport> {

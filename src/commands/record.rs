@@ -3,11 +3,12 @@
 use anyhow::Result;
 use jiff::SignedDuration;
 use precedent_agent::advise::Subject;
-use precedent_core::Outcome;
+use precedent_core::{Outcome, Status};
 
 use super::advise::show_brief;
 use crate::arguments::{Trouble, duration, text_or_stdin};
 use crate::context::Context;
+use crate::playbook::{declared, fill_in};
 use crate::render;
 
 /// An incident's brief as it stands after a change.
@@ -24,7 +25,12 @@ pub struct Open {
 impl Open {
     pub fn run(self, context: &Context) -> Result<()> {
         let Context { agent, bank, author, .. } = context;
-        let id = agent.open(bank, author, self.trouble.situation(context)?)?.id;
+        let (mut situation, playbook) =
+            (self.trouble.situation()?, self.trouble.playbook.load(context)?);
+        if let Some(service) = declared(playbook.as_ref(), situation.service.as_deref()) {
+            fill_in(service, &mut situation.service, &mut situation.environment);
+        }
+        let id = agent.open(bank, author, situation)?.id;
         show_advice(context, &id, &format!("Opened {id}"))
     }
 }
@@ -45,8 +51,12 @@ pub struct Record {
 impl Record {
     pub fn run(self, context: &Context) -> Result<()> {
         let (Context { agent, bank, author, .. }, Self { id, action, outcome }) = (context, self);
-        agent.record(bank, author, &id, &text_or_stdin(action)?, outcome)?;
-        show_advice(context, &id, &format!("Recorded in {id} that it {}.", outcome.in_words()))
+        let incident = agent.record(bank, author, &id, &text_or_stdin(action)?, outcome)?;
+        show_advice(context, &id, &format!("Recorded in {id} that it {}.", outcome.in_words()))?;
+        if outcome == Outcome::Worked && incident.status == Status::Open && !context.json {
+            render::note(&format!("If it is over: precedent resolve {id} --cause TEXT"));
+        }
+        Ok(())
     }
 }
 

@@ -62,10 +62,13 @@ impl Screen {
         let _ = writeln!(self.lines, "{}", inert(text));
     }
 
-    /// A value beside its label.
+    /// A value beside its label, with its own line breaks.
     pub fn field(&mut self, label: &str, text: &str) {
-        let label = format!("{label:LABEL_WIDTH$}");
-        self.wrap(&label, &" ".repeat(LABEL_WIDTH), Tone::Plain, text, usize::MAX);
+        let (label, blank) = (format!("{label:LABEL_WIDTH$}"), " ".repeat(LABEL_WIDTH));
+        for (index, line) in text.lines().filter(|line| !line.trim().is_empty()).enumerate() {
+            let margin = if index == 0 { &label } else { &blank };
+            self.wrap(margin, &blank, Tone::Plain, line, usize::MAX);
+        }
     }
 
     pub fn heading(&mut self, tone: Tone, text: &str) {

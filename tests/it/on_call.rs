@@ -142,3 +142,19 @@ fn a_missing_model_says_how_to_supply_one() {
     let ran = finish(open, "");
     assert!(ran.code == 1 && ran.err.contains("PRECEDENT_MODEL_DIR"), "{ran:?}");
 }
+
+#[test]
+fn an_open_incident_is_asked_about_by_its_id() {
+    let sandbox = Sandbox::with(&[lag_incident()]);
+    let id = sandbox.json(&["open", &format!("LagHigh\n{LAG}")])["id"].as_str().unwrap().to_owned();
+    sandbox.ok(&["record", &id, "pause the exporter", "--outcome", "failed"]);
+
+    let brief = sandbox.json(&["ask", "--incident", &id]);
+    assert!(each(&brief["avoid"], "action").contains(&"pause the exporter"));
+    assert_eq!(brief["precedents"][0]["id"], "INC-7");
+    let shown = sandbox.ok(&["show", &id]);
+    assert!(shown.lines().any(|line| line.trim() == LAG), "{shown}");
+    for misuse in [&["ask"][..], &["open"], &["ask", LAG, "--incident", &id]] {
+        assert_eq!(sandbox.run(misuse).code, 2, "{misuse:?}");
+    }
+}

@@ -83,7 +83,7 @@ impl Outcome {
     pub fn in_words(self) -> &'static str {
         match self {
             Self::Worsened => "made things worse",
-            Self::Unknown => "had no known effect",
+            Self::Unknown => "has no known outcome",
             plain => plain.as_str(),
         }
     }

@@ -40,13 +40,15 @@ fn standing(incident: &Incident, now: Timestamp) -> Vec<String> {
         }
         (status, _) => status.as_str().to_owned(),
     };
-    let symptoms = incident.symptoms.as_deref().filter(|text| *text != incident.headline());
+    let headline = incident.headline();
+    let lines = incident.symptoms.iter().flat_map(|text| text.lines()).map(str::trim);
+    let symptoms: Vec<_> = lines.filter(|line| !line.is_empty() && *line != headline).collect();
     let facts = [
         ("Status", Some(status)),
         ("Service", incident.service.clone()),
         ("Severity", incident.severity.clone()),
         ("Environment", Some(incident.environment_line()).filter(|line| !line.is_empty())),
-        ("Symptoms", symptoms.map(shortened)),
+        ("Symptoms", (!symptoms.is_empty()).then(|| shortened(&symptoms.join(" / ")))),
     ];
     facts.into_iter().filter_map(|(name, value)| Some(format!("{name}: {}", value?))).collect()
 }

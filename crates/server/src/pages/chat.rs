@@ -43,7 +43,10 @@ async fn page(caller: CustomerAccess<Read>, Query(named): Query<Named>) -> Resul
         return Ok(layout::bare("Support", &html! { h1 { "Support" } (thread) }));
     }
     let content = html! {
-        h1 { "Support" }
+        header.stack.tight {
+            h1 { "Support" }
+            p.muted { "Chat as a customer. The agent remembers what each has said and tried." }
+        }
         form.inline.chat action=(PATH) {
             (access.bank_field())
             label { "Customer" input name="customer" value=[&customer] required autofocus[customer.is_none()]; }
