@@ -5,7 +5,7 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::paging::{FIX, SYMPTOMS, past_incident};
-use crate::sandbox::{Ran, Sandbox, finish};
+use crate::sandbox::{Ran, Sandbox, days_ago, finish};
 
 const RESTART: &str = "sudo systemctl restart postgresql";
 
@@ -143,4 +143,15 @@ fn running_out_of_time_blocks() {
     let mut waiting = command.stdin(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
     let _never_written = waiting.stdin.take();
     assert_eq!(waiting.wait().unwrap().code(), Some(2));
+}
+
+#[test]
+fn an_old_ticket_that_nobody_closed_counts_only_once_somebody_works_on_it() {
+    let ticket = json!({"id": "T", "status": "open", "started_at": days_ago(400),
+                        "symptoms": SYMPTOMS, "service": "checkout"});
+    let sandbox = Sandbox::with(&[past_incident(), ticket]);
+    assert_silent(&guard(&sandbox, &call(RESTART)));
+
+    sandbox.ok(&["record", "T", "clear the cache", "--outcome", "failed"]);
+    assert_eq!(guard(&sandbox, &call(RESTART)).code, 2);
 }

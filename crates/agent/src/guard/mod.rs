@@ -2,6 +2,7 @@
 
 mod impersonation;
 
+use jiff::{SignedDuration, Timestamp};
 use precedent_core::brief::Step;
 use precedent_core::sanitize::clean;
 use precedent_core::{BankName, Case, Finding, Incident, Reporter, Status, Verdict};
@@ -12,6 +13,8 @@ use crate::advise::Subject;
 use crate::error::require_field;
 use crate::history::Selection;
 use crate::{Agent, Result};
+
+const ABANDONED_AFTER: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 /// What should become of a command, from the mildest to the strictest. Each carries its reason.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -71,7 +74,7 @@ impl Agent {
         let selection = Selection { status: Some(Status::Open), ..Selection::default() };
         let mut open =
             self.read(bank, |db, bank| incidents::list(db, bank, &selection, 0, usize::MAX))?;
-        open.retain(|incident| !incident.borrowed);
+        open.retain(|incident| is_being_worked_on(incident, self.now()));
         Ok(open)
     }
 
@@ -97,6 +100,13 @@ impl Agent {
         }
         Ok(strictest)
     }
+}
+
+/// A tracker's export is full of tickets that nobody closed, and none must block today's work.
+fn is_being_worked_on(open: &Incident, now: Timestamp) -> bool {
+    let is_recent = open.started_at.is_none_or(|start| now.duration_since(start) < ABANDONED_AFTER);
+    let has_own_attempt = open.attempts.iter().any(|attempt| attempt.author.is_some());
+    !open.borrowed && (is_recent || has_own_attempt || open.was_opened_live())
 }
 
 /// How much a finding weighs against an action.
