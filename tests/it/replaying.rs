@@ -31,3 +31,11 @@ fn an_incident_is_judged_by_earlier_ones_or_by_all_others_but_never_by_itself() 
     assert_eq!(counts(&held_out["abstained"]), (1, 3));
     assert_eq!(counts(&held_out["warning_recall"]), (2, 3));
 }
+
+#[test]
+fn a_tie_between_categories_does_not_ruin_the_held_out_baseline() {
+    let categories = ["expiry", "expiry", "network", "network"];
+    let record = |(id, category)| json!({"id": id, "title": "Logins fail", "category": category});
+    let sandbox = Sandbox::with(&(1..).zip(categories).map(record).collect::<Vec<_>>());
+    assert_eq!(counts(&sandbox.json(&["replay", "--leave-one-out"])["cause_baseline"]), (2, 4));
+}

@@ -42,7 +42,7 @@ pub struct Replay {
     pub cause_accuracy: Rate,
     /// The same, among briefs that named a cause.
     pub cause_accuracy_when_named: Rate,
-    /// Always naming the commonest category among the incidents known.
+    /// Always naming the commonest category: so far, or with `LeaveOneOut` in the whole bank.
     pub cause_baseline: Rate,
     /// DO NOT entries in all briefs, most of them about actions that nobody went on to try.
     pub warnings: usize,
@@ -109,7 +109,10 @@ pub(crate) fn category(incident: &Incident) -> Option<&str> {
     incident.category.as_deref().filter(|category| *category != "unknown")
 }
 
-/// Guesses the commonest category, knowing just what memory knows.
+/// Guesses the commonest category.
+///
+/// With `LeaveOneOut` it counts the incident itself too. Otherwise, where two categories tie,
+/// leaving one out would make the other the commonest, and the guess would always be wrong.
 struct Baseline<'a> {
     knowledge: Knowledge,
     /// Oldest first.
@@ -133,8 +136,6 @@ impl<'a> Baseline<'a> {
         for category in usable.filter_map(category) {
             *self.seen.entry(category).or_default() += 1;
         }
-        let own = |name| usize::from(holds_out && category(incident) == Some(name));
-        let others = self.seen.iter().map(|(name, count)| (count - own(name), *name));
-        others.filter(|(count, _)| *count > 0).max().map(|(_, name)| name)
+        self.seen.iter().max_by_key(|(_, count)| **count).map(|(name, _)| *name)
     }
 }
