@@ -51,7 +51,7 @@ pub struct Problem {
 enum Format {
     Records(Layout),
     Document(Markup),
-    /// Holds incidents often enough to deserve advice: the format to save it as.
+    /// Holds incidents often enough to deserve this advice.
     Unsupported(&'static str),
 }
 
@@ -69,8 +69,10 @@ impl Format {
             "html" | "htm" | "xhtml" => Self::Document(Markup::Html),
             "docx" => Self::Document(Markup::Docx),
             "pdf" => Self::Document(Markup::Pdf),
-            "xlsx" | "xls" | "ods" => Self::Unsupported("CSV"),
-            "doc" | "odt" | "rtf" => Self::Unsupported(".docx"),
+            "xlsx" | "xls" | "ods" => Self::Unsupported("save it as CSV"),
+            "doc" | "odt" | "rtf" => Self::Unsupported("save it as .docx"),
+            "zip" | "gz" | "tgz" => Self::Unsupported("unpack it first"),
+            "png" | "jpg" | "jpeg" => Self::Unsupported("run it through OCR first"),
             _ => return None,
         })
     }
@@ -135,8 +137,8 @@ pub fn read(source: &str, bytes: &[u8], options: &Options) -> Reading {
     match Format::of(source, bytes) {
         Format::Records(layout) => records::read(source, &Text::decode(bytes), layout, options),
         Format::Document(markup) => read_document(source, bytes, markup),
-        Format::Unsupported(other) => {
-            Reading::refused(None, format!("this format is not read; save it as {other}"))
+        Format::Unsupported(advice) => {
+            Reading::refused(None, format!("this format is not read; {advice}"))
         }
     }
 }
@@ -178,6 +180,7 @@ mod tests {
     fn what_cannot_be_read_says_why() {
         assert!(problem("a.md", &vec![b'a'; MAX_TEXT_BYTES + 1]).cause.contains("16 MB"));
         assert!(problem("a.xlsx", b"PK").cause.contains("save it as CSV"));
+        assert!(problem("wiki.zip", b"PK").cause.contains("unpack it"));
         assert!(problem("a.docx", b"text").cause.contains("not a readable .docx"));
         assert!(problem("a.pdf", b"%PDF-1.4 cut").cause.contains("not a readable PDF"));
         assert_eq!(problem("a.txt", b"Outage\ncaf\xe9").line, Some(2));

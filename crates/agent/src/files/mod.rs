@@ -81,12 +81,16 @@ impl Haul {
     }
 
     fn from_file(path: &Path, options: &Options) -> Self {
-        // The whole path, so that a brief's source can be opened from any folder.
+        // An incident gets the whole path, to be opened from any folder. A notice gets it as typed.
         let source = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        match content(path) {
+        let mut haul = match content(path) {
             Ok(bytes) => Self::from_bytes(&source.to_string_lossy(), &bytes, options),
             Err(error) => Self::unreadable(path, error),
+        };
+        for notice in haul.skipped.iter_mut().chain(&mut haul.problems) {
+            notice.source = path.to_string_lossy().into_owned();
         }
+        haul
     }
 
     fn unreadable(source: impl AsRef<Path>, cause: impl ToString) -> Self {

@@ -1,17 +1,25 @@
 //! Splits JSON and JSON Lines into rows.
 
+use std::sync::LazyLock;
+
 use precedent_core::MAX_TEXT_BYTES;
+use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::cells::Cells;
 use super::columns::{Columns, Name, VOCABULARY};
 use super::{Place, Record, RecordError, Row, Rows};
 
+/// A JSON string, or else a number with a decimal point.
+static STRING_OR_DECIMAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#""(?:[^"\\]|\\.)*"|-?[0-9]+\.[0-9eE+-]+"#).expect("the pattern is valid")
+});
+
 /// Every line is meant to be a record, so each that is not is an error.
 pub fn lines<'a>(text: &'a str, columns: &'a Columns) -> Rows<'a> {
     let first_line = text.trim_start().lines().next().unwrap_or_default().trim();
     if (first_line.starts_with('[') || first_line == "{")
-        && let Ok(whole) = serde_json::from_str(text)
+        && let Ok(whole) = parse(text)
     {
         return Box::new(rows(whole, None, columns).into_iter());
     }
@@ -24,7 +32,7 @@ pub fn lines<'a>(text: &'a str, columns: &'a Columns) -> Rows<'a> {
 
 /// A `.json` file may be anything. `None` when it is plainly no list of incidents.
 pub fn document<'a>(text: &'a str, columns: &'a Columns) -> Option<Rows<'a>> {
-    let whole = match serde_json::from_str::<Value>(text) {
+    let whole = match parse(text) {
         Ok(whole) => whole,
         Err(_) if text.trim_start().lines().next().is_some_and(|l| parse_line(l).is_ok()) => {
             return Some(lines(text, columns));
@@ -48,7 +56,35 @@ fn parse_line(line: &str) -> Result<Value, RecordError> {
     if line.len() > MAX_TEXT_BYTES {
         return Err(RecordError::TooLarge);
     }
-    serde_json::from_str(line.trim_end().trim_end_matches(',')).map_err(|error| malformed(&error))
+    parse(line.trim_end().trim_end_matches(',')).map_err(|error| malformed(&error))
+}
+
+/// A version in an environment keeps its spelling, since as a number 1.30 would become 1.3.
+fn parse(text: &str) -> serde_json::Result<Value> {
+    let value = serde_json::from_str(text)?;
+    if !has_decimal_version(&value) {
+        return Ok(value);
+    }
+    serde_json::from_str(&STRING_OR_DECIMAL.replace_all(
+        text,
+        |found: &Captures<'_>| match &found[0] {
+            string if string.starts_with('"') => string.to_owned(),
+            decimal => format!("\"{decimal}\""),
+        },
+    ))
+}
+
+fn has_decimal_version(value: &Value) -> bool {
+    match value {
+        Value::Array(items) => items.iter().any(has_decimal_version),
+        Value::Object(fields) => fields.iter().any(|(name, value)| match value {
+            Value::Object(versions) if name.eq_ignore_ascii_case("environment") => {
+                versions.values().any(Value::is_f64)
+            }
+            _ => has_decimal_version(value),
+        }),
+        _ => false,
+    }
 }
 
 /// The parser's message ends in a line number of its own, which is wrong for one line of many.

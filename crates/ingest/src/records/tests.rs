@@ -269,3 +269,13 @@ fn other_data_is_skipped() {
         assert!(reading.skipped.is_some() && reading.problems.is_empty(), "{name}");
     }
 }
+
+#[test]
+fn a_version_written_as_a_number_keeps_its_last_zero() {
+    let record = r#"{"title": "Down \"1.10\"", "environment": {"k8s": 1.30, "postgres": 16}}"#;
+    for text in [record.to_owned(), format!("[{record}]")] {
+        let expected =
+            json!({"title": "Down \"1.10\"", "environment": {"k8s": "1.30", "postgres": "16"}});
+        assert_has(&incidents("a.jsonl", &text)[0], expected);
+    }
+}
