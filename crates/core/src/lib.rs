@@ -10,6 +10,7 @@ pub mod case;
 pub mod counsel;
 pub mod digest;
 pub mod gate;
+pub mod host;
 pub mod incident;
 pub mod memories;
 pub mod phrase;

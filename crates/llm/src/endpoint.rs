@@ -1,11 +1,11 @@
 //! Where a service is, and the one way that anything is sent to it.
 
-use std::net::IpAddr;
 use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
+use precedent_core::host::is_loopback;
 use precedent_core::phrase::single_spaced;
 use precedent_core::redact::{MARKER, redact};
 use serde::Deserialize;
@@ -79,10 +79,9 @@ impl Endpoint {
         if key.iter().any(|key| !key.bytes().all(|byte| byte.is_ascii_graphic())) {
             return Err(SettingError::BadKey);
         }
-        let ip = host.trim_matches(['[', ']']).parse::<IpAddr>();
         Ok(Self {
             url: url.to_owned(),
-            is_local: host == "localhost" || ip.is_ok_and(|ip| ip.is_loopback()),
+            is_local: is_loopback(host),
             provider: provider.or(Provider::at(host, address.port_u16())),
             key: key.map(Key),
             timeout: DEFAULT_TIMEOUT,

@@ -129,7 +129,7 @@ fn find(root: &Path) -> impl Iterator<Item = Result<PathBuf, Haul>> {
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
     walk.filter_entry(is_shown).filter_map(move |entry| match entry {
         Err(error) => {
-            let cause = error.io_error().map_or(&error as &dyn std::error::Error, |cause| cause);
+            let cause = error.io_error().map_or_else(|| error.to_string(), ToString::to_string);
             Some(Err(Haul::unreadable(error.path().unwrap_or(root), cause)))
         }
         Ok(entry) if entry.file_type().is_dir() => None,

@@ -1,12 +1,11 @@
 //! Keeps other sites' pages out, and knows when loopback is no longer private.
 
-use std::net::IpAddr;
-
 use axum::extract::{Request, State};
 use axum::http::HeaderMap;
 use axum::http::uri::Authority;
 use axum::middleware::Next;
 use axum::response::Response;
+use precedent_core::host::is_loopback;
 
 use crate::app::App;
 use crate::error::{Error, Result};
@@ -54,9 +53,4 @@ fn has_foreign_host(headers: &HeaderMap) -> bool {
     headers.get("host").is_some_and(|host| {
         !Authority::try_from(host.as_bytes()).is_ok_and(|host| is_loopback(host.host()))
     })
-}
-
-fn is_loopback(host: &str) -> bool {
-    host.eq_ignore_ascii_case("localhost")
-        || host.trim_matches(['[', ']']).parse().is_ok_and(|address: IpAddr| address.is_loopback())
 }

@@ -7,6 +7,7 @@ use precedent_agent::advise::Subject;
 use precedent_agent::alerts::Outlet;
 use precedent_agent::jobs::{Handler, Job, Setback};
 use precedent_core::digest::digest;
+use precedent_core::host::is_loopback;
 use serde_json::{Value, json};
 use ureq::tls::{RootCerts, TlsConfig};
 
@@ -55,7 +56,7 @@ pub fn post(address: &Address, key: &str, body: &Value) -> Result<(), String> {
         // A redirect names an address that the operator did not.
         .max_redirects(0);
     let client =
-        if address.is_loopback() { config.proxy(None) } else { config }.build().new_agent();
+        if is_loopback(address.host()) { config.proxy(None) } else { config }.build().new_agent();
     match client.post(address.uri()).header("Idempotency-Key", key).send_json(body) {
         Ok(response) if response.status().is_success() => Ok(()),
         Ok(response) => Err(format!("{} answered {}", address.host(), response.status())),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::net::IpAddr;
 use std::str::FromStr;
 
 use axum::http::Uri;
@@ -102,11 +101,6 @@ impl Address {
 
     pub(super) fn host(&self) -> &str {
         self.0.host().unwrap_or_default()
-    }
-
-    pub(super) fn is_loopback(&self) -> bool {
-        let ip = self.host().trim_matches(['[', ']']).parse::<IpAddr>();
-        self.host() == "localhost" || ip.is_ok_and(|ip| ip.is_loopback())
     }
 
     pub(super) fn shares_site_with(&self, other: &Self) -> bool {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::link::segment;
 use super::live::Live;
-use super::{layout, record};
+use super::record;
 use crate::access::{Access, Read, Write};
 use crate::api::{Ending, SetAside, Tried};
 use crate::app::App;
@@ -43,8 +43,7 @@ async fn show(
         if incident.status == Status::Resolved {
             return record::page(agent, &access, &incident);
         }
-        let live = Live { recorded, ..Live::gather(agent, &access, incident, None)? };
-        Ok(layout::page(&access, "", &live.incident.headline(), &live.content()))
+        Ok(Live { recorded, ..Live::gather(agent, &access, incident, None)? }.page())
     };
     access.run(page).await
 }
@@ -63,8 +62,7 @@ async fn check(
     let gather = |agent: &Agent| {
         Live::gather(agent, &access, agent.incident(&access.bank, &id)?, Some(&action))
     };
-    let live = access.run(gather).await?;
-    Ok(layout::page(&access, "", &live.incident.headline(), &live.content()))
+    Ok(access.run(gather).await?.page())
 }
 
 async fn record_attempt(

@@ -9,7 +9,7 @@ use precedent_core::token::Scope;
 use precedent_core::{Brief, Finding, Incident, Verdict};
 
 use super::parts::{self, Look, OUTCOMES};
-use super::{counsel, finding, record};
+use super::{counsel, finding, layout, record};
 use crate::access::{Access, Read};
 
 /// How often the script looks for what colleagues have recorded.
@@ -48,7 +48,11 @@ impl<'a> Live<'a> {
         Ok(Self { access, incident, brief, checked, recorded: None, now: agent.now() })
     }
 
-    pub fn content(&self) -> Markup {
+    pub fn page(&self) -> Markup {
+        layout::page(self.access, "", &self.incident.headline(), &self.content())
+    }
+
+    fn content(&self) -> Markup {
         let Self { access, incident, brief, .. } = self;
         let may_write = access.may(Scope::Write);
         let refresh = if self.checked.is_some() { READING_SECONDS } else { REFRESH_SECONDS };
