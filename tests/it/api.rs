@@ -139,21 +139,10 @@ fn insights_join_rewordings_and_leave_out_what_is_borrowed() {
 #[test]
 fn an_upload_outlives_its_server_and_another_reports_on_it() {
     let sandbox = Sandbox::new();
-    let part = |name: &str, content: &str| {
-        let head = format!("Content-Disposition: form-data; name=\"files\"; filename=\"{name}\"");
-        format!("--edge\r\n{head}\r\n\r\n{content}\r\n")
-    };
     let records = format!("{}\nnot a record", lag_incident());
-    let body = part("export.jsonl", &records) + &part("empty.md", "") + "--edge--\r\n";
-    let first = sandbox.serve();
-    let client = first.client().header("content-type", "multipart/form-data; boundary=edge");
-    let upload = client.send("POST", &at("/uploads"), body).ok();
-    drop(first);
+    let upload = sandbox.serve().client().upload(&[("export.jsonl", &records), ("empty.md", "")]);
 
-    let second = sandbox.serve();
-    let address = at(&format!("/uploads/{}", upload["id"].as_str().unwrap()));
-    let report =
-        eventually("the import", || second.client().get(&address).ok().get("report").cloned());
+    let report = sandbox.serve().client().report_of(&upload);
     assert_eq!(each(&report["problems"], "source"), ["export.jsonl"]);
     assert_eq!(each(&report["skipped"], "source"), ["empty.md"]);
     assert_eq!(each(&sandbox.json(&["list"])["incidents"], "id"), ["INC-7"]);

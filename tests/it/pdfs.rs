@@ -1,11 +1,10 @@
 //! A PDF is read, and a damaged one is refused without ending the import or the server.
 
 use crate::sandbox::{Sandbox, each};
-use crate::server::eventually;
 
 const TEXT: &str = "BT /F 20 Tf 50 700 Td (Queue outage) Tj /F 14 Tf 0 -40 Td (Summary) Tj \
     /F 10 Tf 0 -20 Td (On 2026-03-04 the queue was down, and no job ran for an hour.) Tj \
-    /F 14 Tf 0 -40 Td (Root cause) Tj /F 10 Tf 0 -20 Td (The broker's disk was full.) Tj ET";
+    /F 14 Tf 0 -40 Td (Root cause) Tj /F 10 Tf 0 -20 Td (The disk was full.) Tj ET";
 
 fn stream(content: &str) -> String {
     format!("<</Length {}>>stream\n{content}\nendstream", content.len())
@@ -57,20 +56,15 @@ fn each_damaged_file_is_refused_with_its_cause_and_the_sound_one_is_imported() {
     for (name, _, cause) in damaged {
         assert!(ran.err.lines().any(|line| line.contains(name) && line.contains(cause)), "{ran:?}");
     }
-    assert_eq!(each(&sandbox.export().into(), "root_cause"), ["The broker's disk was full."]);
+    assert_eq!(each(&sandbox.export().into(), "root_cause"), ["The disk was full."]);
 }
 
 #[test]
 fn a_server_outlives_the_upload_of_a_damaged_file() {
     let sandbox = Sandbox::new();
     let server = sandbox.serve();
-    let part = "--cut\r\nContent-Disposition: form-data; name=\"files\"; filename=\"a.pdf\"";
-    let body = format!("{part}\r\n\r\n{}\r\n--cut--\r\n", with_character_map(&"[".repeat(100_000)));
-    let form = server.client().header("content-type", "multipart/form-data; boundary=cut");
-    let upload = form.send("POST", "/api/v1/banks/default/uploads", body).ok();
+    let upload = server.client().upload(&[("a.pdf", &with_character_map(&"[".repeat(100_000)))]);
 
-    let address = format!("/api/v1/banks/default/uploads/{}", upload["id"].as_str().unwrap());
-    let report =
-        eventually("the report", || server.client().get(&address).ok().get("report").cloned());
+    let report = server.client().report_of(&upload);
     assert!(each(&report["problems"], "cause")[0].contains("nested too deeply"), "{report}");
 }

@@ -55,6 +55,10 @@ impl Cluster {
         ran.out
     }
 
+    pub fn has_pgvector(&self) -> bool {
+        !self.sql("SELECT 1 FROM pg_available_extensions WHERE name = 'vector'").is_empty()
+    }
+
     /// Every live row, as text.
     pub fn dump(&self) -> String {
         self.run("pg_dump", &[&self.url()])

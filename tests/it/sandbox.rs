@@ -8,7 +8,7 @@ use std::{env, fs, thread};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use crate::installed::installed;
+use crate::installed::{available, installed};
 use crate::postgres::Cluster;
 
 pub struct Sandbox {
@@ -46,8 +46,9 @@ impl Sandbox {
     }
 
     fn with_cluster(self) -> Option<Self> {
-        installed("initdb")
-            .then(|| Self { cluster: Some(Cluster::create(self.folder.path())), ..self })
+        let cluster = installed("initdb").then(|| Cluster::create(self.folder.path()))?;
+        available("pgvector", cluster.has_pgvector())
+            .then(|| Self { cluster: Some(cluster), ..self })
     }
 
     pub fn cluster(&self) -> Option<&Cluster> {

@@ -10,6 +10,8 @@ use ureq::http::{HeaderMap, Request};
 
 use crate::sandbox::Sandbox;
 
+const UPLOADS: &str = "/api/v1/banks/default/uploads";
+
 /// Stops when it is dropped.
 pub struct Server {
     pub process: Child,
@@ -88,6 +90,24 @@ impl Client {
 
     pub fn post(&self, path: &str, body: &Value) -> Reply {
         self.clone().header("content-type", "application/json").send("POST", path, body.to_string())
+    }
+
+    /// Uploads files, each a name and its content, to the default bank. Returns the upload's id.
+    pub fn upload(&self, files: &[(&str, &str)]) -> String {
+        let part = |(name, content): &(&str, &str)| {
+            let head =
+                format!("Content-Disposition: form-data; name=\"files\"; filename=\"{name}\"");
+            format!("--edge\r\n{head}\r\n\r\n{content}\r\n")
+        };
+        let body = files.iter().map(part).collect::<String>() + "--edge--\r\n";
+        let form = self.clone().header("content-type", "multipart/form-data; boundary=edge");
+        form.send("POST", UPLOADS, body).ok()["id"].as_str().expect("an id").to_owned()
+    }
+
+    pub fn report_of(&self, upload: &str) -> Value {
+        eventually("the import", || {
+            self.get(&format!("{UPLOADS}/{upload}")).ok().get("report").cloned()
+        })
     }
 
     pub fn send(&self, method: &str, path: &str, body: impl AsRef<[u8]>) -> Reply {

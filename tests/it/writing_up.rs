@@ -80,6 +80,11 @@ fn a_draft_neither_overwrites_a_persons_cause_nor_revives_what_was_forgotten() {
     assert!(told.contains("Too few consumers") && told.contains(&format!("edit {id} --cause")));
     assert_eq!(sandbox.json(&["show", &id])["root_cause"], "Too few consumers");
 
+    let server = sandbox.serve();
+    let upload = server.client().upload(&[("draft.md", &draft)]);
+    server.client().report_of(&upload);
+    assert!(server.client().get(&format!("/uploads/{upload}")).text.contains("Too few consumers"));
+
     sandbox.ok(&["edit", &id, "--cause", CAUSE]);
     assert_eq!(import(&sandbox, "draft.md", &draft)["kept_causes"], json!([]));
 
