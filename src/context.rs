@@ -13,10 +13,9 @@ use precedent_memory::entry::Kind;
 use precedent_memory::{Embedder, Memory, Store};
 use serde::Serialize;
 
-use crate::hook_settings::HookTables;
 use crate::progress;
 use crate::render::{self, Screen};
-use crate::settings::{Flags, Settings, read_config};
+use crate::settings::{Flags, HookTables, Settings, read_config};
 
 pub struct Context {
     pub agent: Arc<Agent>,

@@ -4,8 +4,6 @@ mod arguments;
 mod commands;
 mod console;
 mod context;
-mod hook_settings;
-mod model_settings;
 mod playbook;
 mod progress;
 mod render;

@@ -12,7 +12,6 @@ mod history;
 mod import;
 mod mcp;
 mod memories;
-mod reading;
 mod record;
 mod reindex;
 mod replay;

@@ -12,7 +12,6 @@ mod hindsight;
 pub mod hooks;
 mod mcp;
 mod metrics;
-mod model_metrics;
 mod observe;
 mod pages;
 mod routes;

@@ -4,7 +4,7 @@ use precedent_core::{Cleared, Verdict};
 use precedent_llm::Menu;
 use serde_json::Value;
 
-use super::digest::{Digest, start};
+use super::summary::{Summary, start};
 use crate::Agent;
 use crate::advise::Dossier;
 
@@ -45,7 +45,7 @@ impl Agent {
         };
         let menu = menu(&candidates);
         let room = model.room_in(&menu.question(INSTRUCTIONS, &Value::Null)).unwrap_or_default();
-        Some(match model.choose(INSTRUCTIONS, &Digest::of(dossier, room).data, &menu) {
+        Some(match model.choose(INSTRUCTIONS, &Summary::of(dossier, room).data, &menu) {
             Ok(choice) => Decision { action: candidates[choice.index], by: ChosenBy::Model },
             Err(error) => Decision { action: first, by: ChosenBy::Fallback(error.to_string()) },
         })

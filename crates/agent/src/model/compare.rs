@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::Outages;
-use super::digest::{Digest, today};
+use super::summary::{Summary, today};
 use super::unaided::Diagnosis;
 use crate::advise::Dossier;
 use crate::history::Selection;
@@ -79,7 +79,7 @@ fn ask_twice(
     let question = |context: &Value| Diagnosis::question(context, categories).unhurried();
     let room = model.room_in(&question(&Value::Null)).unwrap_or_default();
     let unaided = model.ask(&question(&today(&dossier.situation)))?;
-    Ok((unaided, model.ask(&question(&Digest::of(dossier, room).data))?))
+    Ok((unaided, model.ask(&question(&Summary::of(dossier, room).data))?))
 }
 
 impl Marks {

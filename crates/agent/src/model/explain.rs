@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::choose::{MAX_OPTIONS, menu};
-use super::digest::{Digest, start};
+use super::summary::{Summary, start};
 use crate::advise::{Dossier, Subject};
 use crate::{Agent, Result};
 
@@ -74,8 +74,8 @@ impl Agent {
         let candidates: Vec<_> = recommendable.take(MAX_OPTIONS).collect();
         let menu = menu(&candidates);
         let room = model.room_in(&question(brief, &menu, &Value::Null)).unwrap_or_default();
-        let digest = Digest::of(dossier, room);
-        let reply: Reply = match model.ask(&question(brief, &menu, &digest.data)) {
+        let summary = Summary::of(dossier, room);
+        let reply: Reply = match model.ask(&question(brief, &menu, &summary.data)) {
             Ok(reply) => reply,
             Err(error) => {
                 let (model, fallback) = (model.name().to_owned(), Some(error.to_string()));
@@ -85,7 +85,7 @@ impl Agent {
         let choice = (!menu.is_empty()).then(|| menu.find(&reply.choice).map(|at| candidates[at]));
         let fallback = choice.as_ref().and_then(|it| it.as_ref().err()).map(ToString::to_string);
         let chosen = choice.and_then(Result::ok);
-        let (draft, sources) = (reply.into_draft(chosen), digest.sources(&menu.listing()));
+        let (draft, sources) = (reply.into_draft(chosen), summary.sources(&menu.listing()));
         let counsel = self.weigh(dossier, |case| case.vet(model.name(), &draft, &sources))?;
         let next = chosen.map(|action| Step::new(action, action.reason()));
         Ok((next, Counsel { chose_next: chosen.is_some(), fallback, ..counsel }))

@@ -2,10 +2,10 @@
 
 mod choose;
 mod compare;
-mod digest;
 mod explain;
 mod read;
 mod remote;
+mod summary;
 mod unaided;
 
 use precedent_llm::Model;

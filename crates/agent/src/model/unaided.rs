@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::digest::{start, today};
+use super::summary::{start, today};
 use crate::advise::Subject;
 use crate::{Agent, Result};
 

@@ -7,6 +7,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::Reply;
 use super::clause::{Clause, Reference, Signal, sentences};
 use super::guide::{GUIDE, Topic};
+use super::matter::Matter;
 
 /// After a longer silence, the customer has come back.
 const LONGEST_PAUSE: SignedDuration = SignedDuration::from_hours(2);
@@ -31,19 +32,6 @@ pub struct Casebook {
     has_checked_in: bool,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Matter {
-    pub(super) topic: Option<&'static Topic>,
-    pub(super) reference: Option<Reference>,
-    /// The customer's own words.
-    pub complaint: String,
-    pub raised_at: Option<Timestamp>,
-    pub(super) is_open: bool,
-    /// The latest message spoke of it.
-    pub(super) is_current: bool,
-    offered: Option<String>,
-}
-
 /// What kind of message was just heard.
 #[derive(Debug, Clone, Copy)]
 pub struct News {
@@ -56,7 +44,7 @@ pub struct News {
 }
 
 /// What the clauses of one message are about, as far as it has been read.
-struct Drift<'a> {
+struct Thread<'a> {
     sentence: &'a str,
     /// The sentence says that the trouble goes on.
     persists: bool,
@@ -90,12 +78,14 @@ impl Casebook {
         self.matters.iter_mut().for_each(|matter| matter.is_current = false);
 
         let (whole, failures) = (Clause::whole(message), self.failed.len());
-        let mut drift =
-            Drift { sentence: message, persists: false, at, topic: None, references: Vec::new() };
+        let mut thread =
+            Thread { sentence: message, persists: false, at, topic: None, references: Vec::new() };
         for sentence in sentences(message) {
-            drift.sentence = sentence;
-            drift.persists = Clause::whole(sentence).has(&GUIDE.persists);
-            Clause::all_in(sentence).iter().for_each(|clause| self.hear_clause(clause, &mut drift));
+            thread.sentence = sentence;
+            thread.persists = Clause::whole(sentence).has(&GUIDE.persists);
+            Clause::all_in(sentence)
+                .iter()
+                .for_each(|clause| self.hear_clause(clause, &mut thread));
         }
         self.hear_short_answer(&whole);
         if self.matters.iter().all(|matter| matter.is_open || !matter.is_current) {
@@ -122,32 +112,32 @@ impl Casebook {
         }
     }
 
-    fn hear_clause(&mut self, clause: &Clause, drift: &mut Drift<'_>) {
+    fn hear_clause(&mut self, clause: &Clause, thread: &mut Thread<'_>) {
         let (references, topic) = (clause.references(), clause.topic());
         if let Some(last) = references.last() {
             self.reference = Some(last.clone());
-            drift.references = references;
+            thread.references = references;
         }
         // "I restarted the router" names a remedy, not a new subject.
         let is_remedy = GUIDE.steps.iter().any(|step| clause.has(&step.cues));
         if topic.is_some() && !(is_remedy && self.open_matters().next().is_some()) {
-            drift.topic = topic;
+            thread.topic = topic;
         }
-        let subjects = match drift.references.as_slice() {
+        let subjects = match thread.references.as_slice() {
             [] => vec![None],
             references => references.iter().cloned().map(Some).collect(),
         };
         for reference in subjects {
-            let at_hand = self.open_one(reference.as_ref(), drift.topic, clause);
+            let at_hand = self.open_one(reference.as_ref(), thread.topic, clause);
             match clause.signal(at_hand.map(|at| &self.matters[at])) {
-                Some(Signal::Trouble) => self.raise(clause, reference, drift),
+                Some(Signal::Trouble) => self.raise(clause, reference, thread),
                 Some(Signal::Settled) => {
                     at_hand.into_iter().for_each(|at| self.touch(at).is_open = false)
                 }
                 None if clause.is_question && topic.is_some() && reference.is_none() => {
                     at_hand.map(|at| self.touch(at));
                 }
-                None => self.attach(reference, drift.topic),
+                None => self.attach(reference, thread.topic),
             }
         }
     }
@@ -173,8 +163,8 @@ impl Casebook {
             .or_else(|| self.find(|matter| fits(matter) && topic.is_none() && reference.is_none()))
     }
 
-    fn raise(&mut self, clause: &Clause, reference: Option<Reference>, drift: &Drift<'_>) {
-        let (topic, persists) = (drift.topic, drift.persists);
+    fn raise(&mut self, clause: &Clause, reference: Option<Reference>, thread: &Thread<'_>) {
+        let (topic, persists) = (thread.topic, thread.persists);
         let refers_back = persists || clause.has_word(&["it", "that", "this", "they"]);
         let same = |matter: &Matter| match (&reference, topic) {
             (None, None) => refers_back || matter.is_current,
@@ -187,7 +177,7 @@ impl Casebook {
         let known = self
             .find(|matter| matter.is_open && same(matter))
             .or_else(|| self.find(|matter| same(matter) && reopens(matter)));
-        let Some(known) = known else { return self.open(reference, drift) };
+        let Some(known) = known else { return self.open(reference, thread) };
 
         let matter = self.touch(known);
         matter.is_open = true;
@@ -196,8 +186,8 @@ impl Casebook {
         self.failed.extend(disappointment);
     }
 
-    fn open(&mut self, reference: Option<Reference>, drift: &Drift<'_>) {
-        let topic = drift.topic;
+    fn open(&mut self, reference: Option<Reference>, thread: &Thread<'_>) {
+        let topic = thread.topic;
         let implied = self.reference.clone().filter(|_| topic.is_some_and(|it| it.needs_reference));
         let reference = reference.or(implied);
         if let Some(ended) = topic.and_then(|topic| topic.ends.as_ref()) {
@@ -213,8 +203,8 @@ impl Casebook {
         self.matters.push(Matter {
             topic,
             reference,
-            complaint: drift.sentence.to_owned(),
-            raised_at: drift.at,
+            complaint: thread.sentence.to_owned(),
+            raised_at: thread.at,
             is_open: true,
             is_current: true,
             offered: None,
@@ -284,29 +274,5 @@ impl Casebook {
         let last = self.matters.len() - 1;
         self.matters[last].is_current = true;
         &mut self.matters[last]
-    }
-}
-
-impl Matter {
-    /// "the delivery of order #1234".
-    pub fn name(&self) -> String {
-        match (self.topic, &self.reference) {
-            (Some(topic), Some(reference)) => format!("{} {reference}", topic.before),
-            (Some(topic), None) => topic.alone.clone(),
-            (None, Some(reference)) => format!("the problem with {reference}"),
-            (None, None) => "that problem".to_owned(),
-        }
-    }
-
-    pub(super) fn awaits_reference(&self) -> bool {
-        self.is_open && self.reference.is_none() && self.topic.is_some_and(|it| it.needs_reference)
-    }
-
-    fn has(&self, reference: &Reference) -> bool {
-        self.reference.as_ref().is_some_and(|own| own.number == reference.number)
-    }
-
-    fn may_have(&self, reference: Option<&Reference>) -> bool {
-        self.reference.is_none() || reference.is_none_or(|reference| self.has(reference))
     }
 }

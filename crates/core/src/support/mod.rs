@@ -7,9 +7,11 @@ mod casebook;
 mod clause;
 mod guard;
 mod guide;
+mod matter;
 mod reply;
 #[cfg(test)]
 mod tests;
 
-pub use casebook::{Casebook, Matter, News};
+pub use casebook::{Casebook, News};
+pub use matter::Matter;
 pub use reply::{Knowledge, Reply};

@@ -2,9 +2,10 @@
 
 use jiff::Timestamp;
 
-use super::casebook::{CHECK_IN, Casebook, Matter, News};
+use super::casebook::{CHECK_IN, Casebook, News};
 use super::clause::Clause;
 use super::guide::GUIDE;
+use super::matter::Matter;
 use crate::digest::digest;
 
 const MAX_REMINDERS: usize = 3;

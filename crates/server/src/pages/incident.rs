@@ -78,14 +78,14 @@ async fn record_attempt(
 }
 
 #[derive(Deserialize)]
-struct Slip {
+struct Undo {
     attempt: String,
 }
 
 async fn undo(
     access: Access<Write>,
     Path(id): Path<String>,
-    Form(Slip { attempt }): Form<Slip>,
+    Form(Undo { attempt }): Form<Undo>,
 ) -> Result<Redirect> {
     access.run(|agent| agent.dismiss(&access.bank, &access.author, &id, &attempt)).await?;
     Ok(Redirect::to(&access.incident_link(&id, "")))

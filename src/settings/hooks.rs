@@ -8,8 +8,8 @@ use precedent_core::BankName;
 use precedent_server::hooks::{Address, BankHooks, Secret};
 use serde::Deserialize;
 
+use super::variable;
 use crate::arguments::duration;
-use crate::settings::variable;
 
 const LONGEST_QUIET_PERIOD: SignedDuration = SignedDuration::from_hours(24 * 7);
 

@@ -1,5 +1,7 @@
 //! `import`.
 
+mod with_model;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -12,7 +14,6 @@ use precedent_ingest::date::DateOrder;
 use serde::Serialize;
 use serde_json::json;
 
-use super::reading;
 use crate::arguments::read_stdin;
 use crate::console::agrees;
 use crate::context::{Context, show};
@@ -65,7 +66,7 @@ impl Import {
         haul.problems.iter().for_each(|notice| render::complain(&notice.to_string()));
         let code = if haul.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
         let plan = self.with_model.then(|| context.agent.plan_reading(&context.bank, &haul));
-        let plan = plan.transpose()?.inspect(reading::announce);
+        let plan = plan.transpose()?.inspect(with_model::announce);
         if self.dry_run {
             preview(context, &haul)?;
         } else {
@@ -87,13 +88,13 @@ impl Import {
         let kept = context.agent.with_kept_causes(&context.bank, &stored)?;
         let model = match plan {
             Some(plan) if self.yes || plan.documents == 0 || agrees("Send them?")? => {
-                Some(reading::run(context, plan)?)
+                Some(with_model::run(context, plan)?)
             }
             _ => None,
         };
         context.show(&Report { stored, model }, |screen, Report { stored, model }| {
             render::import_report(screen, stored, &kept);
-            model.iter().for_each(|report| reading::draw(screen, report));
+            model.iter().for_each(|report| with_model::draw(screen, report));
             if has_unconfirmed && stored.added > 0 {
                 screen.say(0, Tone::Faint, "To confirm or correct what was read: precedent review");
             }

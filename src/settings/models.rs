@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use precedent_llm::{Embeddings, Endpoint, Key, Model};
 use serde::Deserialize;
 
-use crate::settings::variable;
+use super::variable;
 
 /// The `[llm]` or the `[embeddings]` table of the settings file.
 #[derive(Clone, Default, Deserialize)]

@@ -11,11 +11,11 @@ const MAX_ATTEMPTS: usize = 8;
 const SYMPTOM_BYTES: usize = 2000;
 const FIELD_BYTES: usize = 400;
 
-pub(super) struct Digest {
+pub(super) struct Summary {
     pub data: Value,
 }
 
-impl Digest {
+impl Summary {
     /// Today's situation, and the precedents that fit in what is left of `room` bytes.
     pub fn of(dossier: &Dossier, room: usize) -> Self {
         let mut data = today(&dossier.situation);

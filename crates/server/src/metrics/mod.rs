@@ -1,5 +1,7 @@
 //! What `/metrics` reports. No label names a bank, a person or an incident.
 
+mod models;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,10 +15,11 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
 
+use models::ModelMetrics;
+
 use crate::access::Caller;
 use crate::app::App;
 use crate::error::{Error, Result};
-use crate::model_metrics::ModelMetrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 

@@ -1,5 +1,8 @@
 //! Settings come from flags, then the environment, then one TOML file.
 
+mod hooks;
+mod models;
+
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -8,8 +11,8 @@ use etcetera::BaseStrategy;
 use precedent_core::BankName;
 use serde::Deserialize;
 
-use crate::hook_settings::HookTables;
-use crate::model_settings::ModelSettings;
+pub use hooks::HookTables;
+use models::ModelSettings;
 
 /// The flags that every command takes.
 #[derive(clap::Args)]
@@ -98,6 +101,6 @@ pub fn without_source_line(error: &toml::de::Error, text: &str) -> anyhow::Error
     anyhow::anyhow!("line {line}: {}", error.message())
 }
 
-pub fn variable(name: &str) -> Option<String> {
+fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|value| !value.is_empty())
 }
