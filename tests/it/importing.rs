@@ -137,3 +137,12 @@ fn a_table_with_its_own_columns_and_dates_imports_with_options() {
     assert_eq!(incident["symptoms"], "Disk full on the log host");
     assert_eq!(incident["started_at"], "2026-04-03T00:00:00Z");
 }
+
+#[test]
+fn a_review_is_suggested_only_when_there_is_something_to_review() {
+    let sandbox = Sandbox::new();
+    let attempts = json!([{"action": "Drain", "outcome": "failed", "reported_by": "document"}]);
+    let borrowed = json!({"title": "A fibre was cut", "borrowed": true, "attempts": attempts});
+    assert!(!sandbox.pipe(&["import", "-"], &borrowed.to_string()).out.contains("review"));
+    assert!(sandbox.pipe(&["import", "-"], POSTMORTEM).out.contains("precedent review"));
+}

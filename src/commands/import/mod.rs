@@ -82,8 +82,8 @@ impl Import {
         haul: Haul,
         plan: Option<ReadingPlan>,
     ) -> Result<()> {
-        let has_unconfirmed =
-            haul.incidents.iter().flat_map(|it| &it.attempts).any(|it| !it.is_confirmed());
+        let own = haul.incidents.iter().filter(|incident| !incident.borrowed);
+        let has_unconfirmed = own.flat_map(|it| &it.attempts).any(|it| !it.is_confirmed());
         let stored = store(context, haul)?;
         let kept = context.agent.with_kept_causes(&context.bank, &stored)?;
         let model = match plan {
