@@ -8,6 +8,8 @@ pub enum Dimension {
     Bytes,
     Seconds,
     Percent,
+    /// A place on a provider's ladder of machine sizes.
+    Grade,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -35,6 +37,9 @@ const UNITS: &[(&[&str], Dimension, f64)] = &[
     (&["week"], Dimension::Seconds, 604_800.0),
 ];
 
+/// Each is twice the one before. Past the last, a number multiplies it: `4xlarge`.
+const GRADES: [&str; 7] = ["nano", "micro", "xsmall", "small", "medium", "large", "xlarge"];
+
 const SMALL_NUMBERS: &str = "zero one two three four five six seven eight nine ten eleven twelve \
                              thirteen fourteen fifteen sixteen seventeen eighteen nineteen";
 const TENS: &str = "twenty thirty forty fifty sixty seventy eighty ninety hundred";
@@ -48,6 +53,14 @@ impl Amount {
             (number, "") => number.parse().ok().map(Self::count),
             (number, unit) => Self::count(number.parse().ok()?).in_unit(unit),
         }
+    }
+
+    /// Reads "medium" or "2xlarge", in lower case.
+    pub fn grade(text: &str) -> Option<Self> {
+        let name = text.trim_start_matches(|c: char| c.is_ascii_digit());
+        let times = text[..text.len() - name.len()].parse().unwrap_or(1.0);
+        let (_, rung) = GRADES.into_iter().zip(0..).find(|&(grade, _)| grade == name)?;
+        Some(Self { value: times * 2f64.powi(rung), dimension: Dimension::Grade })
     }
 
     fn count(value: f64) -> Self {

@@ -112,14 +112,16 @@ impl Action {
 
     /// How surely it repeats `earlier`, as rough log-odds: positive exactly if it does.
     ///
+    /// A contradiction, such as the opposite verb, gives [`f32::MIN`].
+    ///
     /// This tells which of several earlier actions it is closest to, and costs more embeddings.
     pub fn likeness(&self, earlier: &Self, scene: &Scene<'_>) -> f32 {
         if self.is_word_for_word(earlier) {
             return CERTAIN;
         }
         let backdrop = Backdrop::new(&self.vocabulary, scene);
-        let open = self.pairs(earlier, &backdrop).filter(Likeness::could_be_same);
-        open.map(|pair| pair.score(&backdrop)).fold(f32::MIN, f32::max).min(CERTAIN)
+        let scores = self.pairs(earlier, &backdrop).map(|pair| pair.score(&backdrop));
+        scores.fold(f32::MIN, f32::max).min(CERTAIN)
     }
 
     fn is_word_for_word(&self, earlier: &Self) -> bool {

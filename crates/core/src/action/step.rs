@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::Vocabulary;
 use super::amount::Amount;
 use super::target::{self, Role, Term};
-use super::vocabulary::verbs::{CHANGE, LOWER, RAISE, Relation, Senses};
+use super::vocabulary::verbs::{CHANGE, DISABLE, LOWER, RAISE, Relation, Senses};
 use super::word::Word;
 
 #[derive(Debug, Clone)]
@@ -48,11 +48,9 @@ impl Draft {
         if self.adjusts() {
             self.follow_values();
         }
-        let mut terms = target::terms(vocabulary, &self.words);
-        if self.adjusts() && !self.verb.is_empty() {
-            terms.iter_mut().for_each(|term| term.read_as_setting(vocabulary.nouns()));
-        }
+        let mut terms = self.terms(vocabulary);
         promote_an_object(&mut terms);
+        terms.extend(self.assumed_setting(vocabulary, &terms));
         self.narrow_to_an_amount(vocabulary, &terms);
         Step {
             tool: self.tool,
@@ -64,6 +62,25 @@ impl Draft {
             new_values: self.new_values,
             follows_through: false,
         }
+    }
+
+    fn terms(&self, vocabulary: &Vocabulary) -> Vec<Term> {
+        let mut terms = target::terms(vocabulary, &self.words);
+        if self.adjusts() && !self.verb.is_empty() {
+            terms.iter_mut().for_each(|term| term.read_as_setting(vocabulary.nouns()));
+        }
+        terms
+    }
+
+    /// "Scale cart up" leaves unsaid that it is the replicas that go up.
+    fn assumed_setting(&self, vocabulary: &Vocabulary, said: &[Term]) -> Option<Term> {
+        let is_unsaid = !said.iter().any(|term| term.is_setting() && term.role != Role::Aside);
+        let spelling = self.spelling.as_ref().filter(|_| is_unsaid)?;
+        let words = vocabulary.words(vocabulary.verbs().assumed_by(spelling)?);
+        let words: Vec<_> = words.into_iter().map(|word| (Role::Object, word)).collect();
+        let mut term = target::terms(vocabulary, &words).pop()?;
+        term.read_as_setting(vocabulary.nouns());
+        Some(Term { name: 0, phrase: 0, ..term })
     }
 
     /// Lets the other words say what the verb does: "give it *more* memory", "delete the *pod*".
@@ -86,6 +103,10 @@ impl Draft {
         if verbs.relation(&cued, &implied) == Relation::Opposite {
             implied = Senses::default();
         }
+        // "Enable the kill switch".
+        if verbs.relation(&self.verb, &implied) == Relation::Opposite {
+            self.verb = Senses::default();
+        }
         if !cued.is_empty() && !still_sets_a_value {
             self.verb = verbs.without_vague(&self.verb);
         }
@@ -93,10 +114,13 @@ impl Draft {
         self.verb.extend(&implied);
     }
 
-    /// "From 20 to 4" is `lower`, whatever the verb.
+    /// "From 20 to 4" is `lower`, whatever the verb, and a setting of 0 is switched off.
     fn follow_values(&mut self) {
         if let Some(verb) = self.old_value.and_then(|old| direction(old, &self.new_values)) {
             self.verb = Senses::of(verb);
+        }
+        if matches!(self.new_values[..], [only] if only.value == 0.0) {
+            self.verb.add(DISABLE);
         }
         self.words.retain(|(_, word)| word.amount().is_none());
     }

@@ -40,6 +40,8 @@ pub enum Label {
     Address,
     Version,
     Number,
+    /// What a machine made up: a commit's hash, the id of a cloud resource.
+    Id,
 }
 
 #[derive(Debug, Clone)]
@@ -72,6 +74,11 @@ pub fn all_terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
         phrase += 1;
         while let Some(first) = rest.first() {
             let (length, meanings) = nouns.opening(rest).unwrap_or((1, &[]));
+            let meanings = if first.form == Form::Given && nouns.is_generic(meanings) {
+                &[]
+            } else {
+                meanings
+            };
             let (spelling, after) = rest.split_at(length);
             name += usize::from(!first.joined);
             let class = nouns.class(meanings).map(Class::Known);
@@ -100,11 +107,19 @@ fn class_of_unknown(vocabulary: &Vocabulary, word: &Word) -> Option<Class> {
         Form::Amount(amount) => {
             (amount.is_identifier() || word.is_zero_padded()).then_some(Class::Label(Label::Number))
         }
+        _ if is_an_id(&word.text) => Some(Class::Label(Label::Id)),
         Form::Part if !has_digit && is_function_word() => None,
-        Form::Part | Form::Proper => Some(Class::Name),
+        Form::Part | Form::Proper | Form::Given => Some(Class::Name),
         _ if has_digit => Some(Class::Name),
         _ => Some(Class::Word),
     }
+}
+
+/// People put a number at the end of a name, and a machine scatters digits all through it.
+fn is_an_id(text: &str) -> bool {
+    const SHORTEST: usize = 7;
+    let runs = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    text.len() >= SHORTEST && runs.filter(|run| run[0].is_ascii_digit()).count() > 1
 }
 
 impl Term {
@@ -121,7 +136,11 @@ impl Term {
     /// They are one word or two synonyms, where [`Self::matches`] also takes a wider word.
     pub fn equals(&self, other: &Self) -> bool {
         self.meanings.iter().any(|meaning| other.meanings.contains(meaning))
-            || self.stems.iter().any(|stem| other.stems.contains(stem))
+            || self.shares_a_word_with(other)
+    }
+
+    pub fn shares_a_word_with(&self, other: &Self) -> bool {
+        self.stems.iter().any(|stem| other.stems.contains(stem))
     }
 
     /// A replica is a copy when it is restarted, and a count when it is raised.
@@ -130,6 +149,11 @@ impl Term {
         {
             self.class = Class::Known(NounClass::Setting);
         }
+    }
+
+    /// It picks a thing out by number, and says nothing of what the thing is.
+    pub fn is_id(&self) -> bool {
+        self.class != Class::Label(Label::Version) && self.text.contains(char::is_numeric)
     }
 
     pub fn is_kind(&self) -> bool {

@@ -231,10 +231,8 @@ fn jumble() -> impl Strategy<Value = String> {
     pieces.prop_map(|pieces| pieces.into_iter().flat_map(<[&str; 2]>::from).collect())
 }
 
-fn single_step() -> impl Strategy<Value = String> {
-    let verbs = vec!["restart", "bounce", "stop", "raise", "lower", "drain", "set", "frobnicate"];
-    let targets = vec!["the database", "postgres", "web-1", "web-2", "the cart pods", "it to 5"];
-    (select(verbs), select(targets)).prop_map(|(verb, target)| format!("{verb} {target}"))
+fn target() -> impl Strategy<Value = &'static str> {
+    select(vec!["the database", "postgres", "web-1", "the cart pods", "it", "the upload limit"])
 }
 
 proptest! {
@@ -272,7 +270,10 @@ proptest! {
     }
 
     #[test]
-    fn single_steps_compare_the_same_both_ways(a in single_step(), b in single_step()) {
-        prop_assert_eq!(repeats(&a, &b), repeats(&b, &a));
+    fn opposite_verbs_are_never_one_action(target in target(), symptoms in jumble()) {
+        for (verb, opposite) in [("raise", "lower"), ("enable", "disable"), ("block", "allow")] {
+            let (a, b) = (format!("{verb} {target}"), format!("{opposite} {target}"));
+            prop_assert!(!repeats_during(&symptoms, &a, &b) && !repeats_during(&symptoms, &b, &a));
+        }
     }
 }

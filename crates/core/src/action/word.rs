@@ -28,6 +28,8 @@ pub enum Form {
     Proper,
     /// One part of a longer name.
     Part,
+    /// Given to a command as a name, whatever the word means elsewhere: `--name images`.
+    Given,
     Address,
     Version,
     Amount(Amount),
@@ -117,14 +119,22 @@ fn push_chunk(words: &mut Vec<Word>, chunk: &str, span: &Range<usize>) {
     if body.starts_with('(') || matches!(body, "-" | "--" | "–" | "—") {
         words.push(Word::new("", Form::Pause, span));
     }
-    for token in body.split(|c: char| !c.is_alphanumeric() && !"-_./%".contains(c)) {
+    let said = if is_a_time_of_day(body) { "" } else { body };
+    for token in said.split(|c: char| !c.is_alphanumeric() && !"-_./%".contains(c)) {
         push_token(words, token.trim_matches(['-', '_', '.', '/']), span);
     }
-    if body.ends_with(['.', ';', '!', '?']) {
+    let is_pattern = chunk.ends_with(".*");
+    if body.ends_with(['.', ';', '!', '?']) && !is_pattern {
         words.push(Word::new("", Form::Stop, span));
     } else if body.ends_with([',', ':', ')']) {
         words.push(Word::new("", Form::Pause, span));
     }
+}
+
+fn is_a_time_of_day(chunk: &str) -> bool {
+    let is_two_digits = |part: &str| part.len() <= 2 && part.parse::<u8>().is_ok();
+    let parts = chunk.trim_matches(|c: char| c.is_ascii_punctuation()).split_once(':');
+    parts.is_some_and(|(hours, minutes)| is_two_digits(hours) && is_two_digits(minutes))
 }
 
 /// Writes contractions, arrows and digit groups as the words and numbers that they stand for.
@@ -165,20 +175,38 @@ fn push_token(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
         words.push(Word::new(token, Form::Amount(amount), span));
     } else if let Some(version) = version(&lower) {
         words.push(Word::new(version, Form::Version, span));
-    } else if let Some(size) = lower.strip_prefix("xmx").and_then(Amount::parse) {
+    } else if let Some((setting, amount)) = setting_with_value(&lower) {
         words.extend([
-            Word::new("heap", Form::Plain, span),
-            Word::new("", Form::Amount(size), span),
+            Word::new(setting, Form::Plain, span),
+            Word::new("", Form::Amount(amount), span),
         ]);
+    } else if is_a_multiple(&lower) {
+        words.push(Word::new("multiply", Form::Plain, span));
     } else {
         push_name(words, token, span);
     }
 }
 
+/// A package's version may end in its packager's revision: `1.6.2-1`.
 fn version(token: &str) -> Option<&str> {
     let number = token.strip_prefix('v').unwrap_or(token);
+    let revised = number.split_once('-').map(|(upstream, _)| upstream);
+    let number = revised.filter(|upstream| upstream.contains('.')).unwrap_or(number);
     let numeric = |part: &str| !part.is_empty() && part.bytes().all(|b| b.is_ascii_digit());
     number.split('.').all(numeric).then_some(number)
+}
+
+/// `Xmx8g` and `m5.large` each name a setting and give its value.
+fn setting_with_value(token: &str) -> Option<(&'static str, Amount)> {
+    let heap = token.strip_prefix("xmx").or_else(|| token.strip_prefix("xms"));
+    let grade = || Amount::grade(token.rsplit_once('.')?.1);
+    heap.and_then(Amount::parse).map(|size| ("heap", size)).or_else(|| Some(("flavor", grade()?)))
+}
+
+/// "4x" and "tenfold".
+fn is_a_multiple(token: &str) -> bool {
+    let factor = token.strip_suffix('x').or_else(|| token.strip_suffix("fold"));
+    factor.and_then(Amount::parse).is_some_and(|factor| factor.value > 1.0)
 }
 
 fn push_name(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {

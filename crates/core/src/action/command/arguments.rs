@@ -183,7 +183,7 @@ impl<'a> Arguments<'a> {
         let (payload, end, places) = if lead.starts_with('-') {
             let named = self.options.iter().filter(|option| option.name == lead);
             // `-a "name=web state=stopped"` holds settings, and no program.
-            let is_program = |value: &&str| !value.split_whitespace().all(shell::is_assignment);
+            let is_program = |value: &&str| !is_settings(value);
             let values =
                 named.filter_map(|option| option.value).filter(is_program).map(str::to_owned);
             (values.collect(), self.argv.len(), self.operands.iter().take(1).collect::<Vec<_>>())
@@ -206,6 +206,11 @@ impl<'a> Arguments<'a> {
             places.chain(options).map(|(role, text)| (role, without_user(text))).collect();
         (!Vec::is_empty(&payload)).then_some(Wrapped { payload, surroundings })
     }
+}
+
+fn is_settings(text: &str) -> bool {
+    let words = shlex::split(text).unwrap_or_default();
+    !words.is_empty() && words.iter().all(|word| shell::is_assignment(word))
 }
 
 /// Many tools take `-namespace` for `--namespace`.

@@ -3,6 +3,7 @@
 use super::arguments::Opt;
 use super::{Surroundings, subcommand};
 use crate::action::Vocabulary;
+use crate::action::amount::Amount;
 use crate::action::step::{Draft, Step};
 use crate::action::target::Role;
 use crate::action::vocabulary::tools::{OptionUse, Tool, program_name};
@@ -51,6 +52,8 @@ impl<'a> Line<'a> {
     pub fn add_operand(&mut self, role: Role, text: &str) {
         if let Some((host, path)) = url(text) {
             self.add(Role::Detail, host);
+            // The provider in `api.fastly.com`.
+            self.add(Role::Aside, host.rsplit('.').nth(1).unwrap_or_default());
             self.add_value(role, path);
         } else if let Some((old, new)) = substitution(text) {
             self.note_old_value(old);
@@ -62,7 +65,9 @@ impl<'a> Line<'a> {
 
     pub fn add(&mut self, role: Role, text: &str) {
         let as_name = |word: Word| match word.form {
-            Form::Plain => Word { form: Form::Proper, ..word },
+            Form::Plain => {
+                Word { form: Amount::grade(&word.text).map_or(Form::Proper, Form::Amount), ..word }
+            }
             _ => word,
         };
         self.draft.add(role, self.words(text).into_iter().map(as_name));
@@ -97,7 +102,19 @@ impl<'a> Line<'a> {
         let start = self.draft.words.len();
         self.add(role, text);
         let amounts = self.draft.words[start..].iter().filter_map(|(_, word)| word.amount());
-        self.draft.new_values.extend(amounts.filter(|_| role == Role::Object));
+        self.draft
+            .new_values
+            .extend(amounts.filter(|_| matches!(role, Role::Object | Role::Destination)));
+    }
+
+    /// A thing may be named with a word that is only syntax or a kind elsewhere.
+    fn add_name(&mut self, name: &str) {
+        match &self.vocabulary.words(name)[..] {
+            [word] if word.form == Form::Plain && !name.starts_with('$') => {
+                self.draft.add(Role::Object, [Word { form: Form::Given, ..word.clone() }]);
+            }
+            _ => self.add(Role::Object, name),
+        }
     }
 
     fn note_old_value(&mut self, text: &str) {
@@ -110,13 +127,11 @@ impl<'a> Line<'a> {
             Some(OptionUse::Switch | OptionUse::Ignored) => {}
             Some(OptionUse::Scope) => self.add(Role::Aside, value),
             Some(OptionUse::Place) => self.add(Role::Place, value),
-            // A thing may be named with a word that is only syntax elsewhere.
-            Some(OptionUse::Target) if self.vocabulary.tools().noise.has(value) => {
-                self.draft.add(Role::Object, self.vocabulary.words(value))
-            }
-            Some(OptionUse::Target) => self.add(Role::Object, last_part_of_id(value)),
+            Some(OptionUse::Target) => self.add_name(last_part_of_id(value)),
+            Some(OptionUse::Origin) => self.add(Role::Origin, value),
+            Some(OptionUse::Destination) => self.add_value(Role::Destination, value),
             Some(OptionUse::OldValue) => self.note_old_value(value),
-            None if value.starts_with("arn:") => self.add(Role::Object, last_part_of_id(value)),
+            None if value.starts_with("arn:") => self.add_name(last_part_of_id(value)),
             Some(OptionUse::Value) | None => {
                 self.add_setting(option.name.trim_start_matches('-'), value)
             }
@@ -162,13 +177,29 @@ impl<'a> Line<'a> {
         let words = &self.draft.words;
         let position = |(at, (_, word)): (usize, &(Role, Word))| Some((at, switch_position(word)?));
         let Some((at, is_on)) = words.iter().enumerate().rev().find_map(position) else { return };
-        let turns_off = |(_, word): &(Role, Word)| {
-            let verb = self.vocabulary.verbs().opening(std::slice::from_ref(word));
-            verb.is_some_and(|verb| verb.senses.has(DISABLE))
-        };
-        let is_inverted = words[at.saturating_sub(LONGEST_SETTING)..at].iter().any(turns_off);
-        self.draft.verb = Senses::of(if is_on == is_inverted { DISABLE } else { ENABLE });
+        let switched = self.verb_of_switch(&words[..at]);
+        let verb = if is_on { switched } else { self.vocabulary.verbs().opposites(&switched) };
+        if self.draft.new_values.is_empty() {
+            self.draft.verb = Senses::default();
+        }
+        self.draft.verb.extend(&verb);
         self.draft.words.remove(at);
+    }
+
+    /// What turning on the setting that `words` end with does. Most settings are just enabled.
+    fn verb_of_switch(&self, words: &[(Role, Word)]) -> Senses {
+        let verbs = self.vocabulary.verbs();
+        let name = words.iter().rev().take(LONGEST_SETTING).map(|(_, word)| word);
+        let evoked: Vec<Senses> = name.map(|word| verbs.evoked_by(&word.stem)).collect();
+        if evoked.iter().any(|senses| senses.has(DISABLE)) {
+            return Senses::of(DISABLE);
+        }
+        let mut senses = Senses::of(ENABLE);
+        if let Some(last) = evoked.first().filter(|_| words.last().is_some_and(|(_, w)| !w.joined))
+        {
+            senses.extend(last);
+        }
+        senses
     }
 }
 
@@ -176,7 +207,7 @@ fn switch_position(word: &Word) -> Option<bool> {
     match word.text.as_str() {
         _ if word.form == Form::Part => None,
         "true" | "on" | "yes" | "active" => Some(true),
-        "false" | "off" | "no" | "none" | "inactive" => Some(false),
+        "false" | "off" | "no" | "none" | "inactive" | "never" => Some(false),
         _ => None,
     }
 }

@@ -96,6 +96,11 @@ pub fn of_writing(
     line.finish(&[], around).into()
 }
 
+/// Whether the call itself may change something, as starting a container to run `ls` in does.
+pub fn prepares(tool: &Tool, arguments: &Arguments<'_>) -> bool {
+    tool.prepares.iter().any(|shape| arguments.fit(shape).is_some())
+}
+
 fn is_rehearsal(vocabulary: &Vocabulary, arguments: &Arguments<'_>) -> bool {
     let rehearses = |option: &&Opt<'_>| vocabulary.tools().rehearsals.has(&option.name);
     let last = arguments.options.iter().rfind(rehearses);

@@ -35,6 +35,7 @@ pub fn read(vocabulary: &Vocabulary, text: &str) -> Option<Reading> {
             reader.heed_comment(text);
         }
         Language::Sql => reader.sql(text, &Surroundings::default()),
+        Language::Code => reader.note(meaning::of_code(vocabulary, text, &Surroundings::default())),
         Language::Bare(tool) => reader.script(&format!("{tool} {text}"), &Surroundings::default()),
     }
     Some(reader.reading)
@@ -124,6 +125,7 @@ impl Reader<'_> {
         } else {
             return false;
         };
+        self.reading.read_only &= !meaning::prepares(tool, arguments);
         match payload {
             _ if around.depth > MAX_DEPTH => self.note(Meaning::Unclear),
             Payload::Command => self.call(&inner, call, &around),

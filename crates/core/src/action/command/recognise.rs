@@ -9,6 +9,8 @@ use crate::action::word::{Grammar, Word};
 pub enum Language<'a> {
     Shell,
     Sql,
+    /// One expression, as it is typed at a language's console: `queue.clear()`.
+    Code,
     /// A command for this tool's own prompt: `FLUSHALL`.
     Bare(&'a str),
 }
@@ -35,6 +37,9 @@ pub fn language<'a>(vocabulary: &'a Vocabulary, text: &str) -> Option<Language<'
     }
     if let Some(tool) = line.bare_tool() {
         return Some(Language::Bare(tool));
+    }
+    if line.is_method_call() {
+        return Some(Language::Code);
     }
     let is_shell = if shell::is_assignment(first) && line.tokens.len() > 1 || opens_as_code(code) {
         true
@@ -73,8 +78,9 @@ impl<'a> FirstLine<'a, '_> {
         let is_capitalised = |word: &str| word.starts_with(char::is_uppercase);
         let is_cmdlet =
             first.split_once('-').is_some_and(|(a, b)| is_capitalised(a) && is_capitalised(b));
-        let could_be_program =
-            !is_capitalised(first) && self.vocabulary.grammar_of(first).is_none();
+        let could_be_program = !is_capitalised(first)
+            && !first.starts_with('-')
+            && self.vocabulary.grammar_of(first).is_none();
         let asks = |token: &&str| {
             self.vocabulary.tools().looks.has(token.split(['-', ':', '_']).next().unwrap_or(token))
         };
@@ -98,9 +104,15 @@ impl<'a> FirstLine<'a, '_> {
             || fits_a_shape(self.vocabulary, tool, &self.tokens)
     }
 
+    fn is_method_call(&self) -> bool {
+        let path = self.code.split('(').next().unwrap_or_default().trim_end_matches(';');
+        let is_called = path.len() < self.code.len() || path.contains("::");
+        is_called && path.contains('.') && !path.contains([' ', '/', '=', '$', ';', '&', '|'])
+    }
+
     fn bare_tool(&self) -> Option<&'a str> {
         let is_shouted =
-            self.tokens[0].chars().all(|c| c.is_ascii_uppercase()) && !self.has_article();
+            self.tokens[0].chars().all(|c| c.is_ascii_uppercase()) && !self.has_preposition();
         let mut tools = self.vocabulary.tools().bare().filter(|_| is_shouted);
         let found = tools.find(|&(name, tool)| {
             fits_a_shape(self.vocabulary, tool, &[&[name], self.tokens.as_slice()].concat())
@@ -166,8 +178,8 @@ fn opens_as_code(line: &str) -> bool {
 fn fits_a_shape(vocabulary: &Vocabulary, tool: &Tool, tokens: &[&str]) -> bool {
     let argv: Vec<String> = tokens.iter().map(|&token| token.to_owned()).collect();
     let arguments = Arguments::split(vocabulary, Some(tool), &argv);
-    let mut shapes =
-        tool.does.iter().flat_map(|(_, shapes)| shapes.iter()).chain(tool.reads.iter());
+    let shapes = tool.does.iter().flat_map(|(_, shapes)| shapes.iter()).chain(tool.reads.iter());
+    let mut shapes = shapes.chain(tool.runs.iter().map(|(lead, _)| lead.as_str()));
     shapes.any(|shape| arguments.fit(shape).is_some_and(|fit| fit.strength > 0))
 }
 

@@ -6,8 +6,8 @@ use super::meaning::{self, Meaning};
 use crate::action::Vocabulary;
 use crate::action::vocabulary::tools::SQL;
 
-const OPENINGS: &str = "alter analyze begin call checkpoint cluster commit create delete describe \
-    drop explain flush grant insert kill optimize purge refresh reindex repair reset revoke select \
+const OPENINGS: &str = "alter analyze begin call checkpoint cluster commit create dbcc delete \
+    describe drop exec explain flush grant insert kill optimize purge refresh reindex repair reset revoke select \
     set show start stop truncate update vacuum with";
 /// Pairs of words that no English sentence opens with.
 const LOWER_CASE_OPENINGS: [&str; 6] =

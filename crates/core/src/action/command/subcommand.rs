@@ -1,6 +1,8 @@
 //! Finds the verb in a command line that fits no known shape.
 
-use super::arguments::Arguments;
+use std::cmp::Reverse;
+
+use super::arguments::{Arguments, Opt};
 use crate::action::Vocabulary;
 use crate::action::vocabulary::tools::program_name;
 use crate::action::vocabulary::verbs::{Found, LOOK, RUN, Senses};
@@ -22,7 +24,13 @@ pub struct Subcommand {
 pub fn find(vocabulary: &Vocabulary, arguments: &Arguments<'_>) -> Option<Subcommand> {
     let operands = arguments.operands.iter().enumerate().take(DEEPEST_SUBCOMMAND);
     let operands = operands.map(|(at, operand)| (Some(at), operand.text));
-    let switches = arguments.options.iter().filter(|option| option.usage.is_none());
+    // `--status halted` sets what `--status` only shows.
+    let sets = |option: &Opt<'_>| {
+        let mut parts = option.name.split(['-', '_']);
+        option.value.is_some() && parts.next_back().is_some_and(|last| last == "status")
+    };
+    let switches =
+        arguments.options.iter().filter(|option| option.usage.is_none() && !sets(option));
     let switches = switches.map(|option| option.name.as_str()).take(DEEPEST_SUBCOMMAND);
     let others = switches.chain([program_name(arguments.program())]).map(|text| (None, text));
     let found =
@@ -31,7 +39,9 @@ pub fn find(vocabulary: &Vocabulary, arguments: &Arguments<'_>) -> Option<Subcom
         let is_path = text.contains(['/', '.', '=']);
         let is_weak = found.verb.senses.is_only(RUN)
             || found.verb.senses.is_only(LOOK) && found.verb.positions != [0];
-        (is_weak, is_path, found.operand.is_none(), found.is_noun(vocabulary))
+        // Of two words that could each be a noun, the later is the verb: `link set`.
+        let as_noun = found.is_noun(vocabulary).then_some(Reverse(found.operand));
+        (is_weak, is_path, found.operand.is_none(), as_noun)
     });
     best.map(|(found, _)| found).or_else(|| {
         let (verb, rest) = vocabulary.verbs().prefix(arguments.operands.first()?.text)?;

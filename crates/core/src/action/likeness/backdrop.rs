@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use crate::action::amount::Amount;
 use crate::action::step::Step;
-use crate::action::target::{self, Class, Role, Term};
+use crate::action::target::{self, Role, Term};
 use crate::action::word::Word;
 use crate::action::{Scene, Vocabulary, start_of};
 
@@ -13,35 +13,59 @@ const MAX_SYMPTOM_BYTES: usize = 1024;
 /// A number is described by the words this close to it.
 const NEIGHBOURS: usize = 4;
 
+/// What a scene makes of a term.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Presence {
+    Absent,
+    /// It has a word that can mean the same.
+    Implied,
+    /// It has this very word.
+    Named,
+    /// The word is part of the troubled service's name.
+    Service,
+}
+
 /// A scene, read only if a comparison comes to need it.
 pub struct Backdrop<'a> {
     pub vocabulary: &'a Vocabulary,
     scene: &'a Scene<'a>,
     words: OnceCell<Vec<(Role, Word)>>,
     terms: OnceCell<Vec<Term>>,
+    service: OnceCell<Vec<Term>>,
 }
 
 impl<'a> Backdrop<'a> {
     pub fn new(vocabulary: &'a Vocabulary, scene: &'a Scene<'a>) -> Self {
-        Self { vocabulary, scene, words: OnceCell::new(), terms: OnceCell::new() }
+        Self {
+            vocabulary,
+            scene,
+            words: OnceCell::new(),
+            terms: OnceCell::new(),
+            service: OnceCell::new(),
+        }
     }
 
     pub fn closeness(&self, a: &str, b: &str) -> f32 {
         (self.scene.closeness)(a, b)
     }
 
-    /// Whether the symptoms or the service's name speak of it.
-    pub fn mentions(&self, term: &Term) -> bool {
-        self.terms().iter().any(|mentioned| mentioned.matches(term, self.vocabulary.nouns()))
+    pub fn presence(&self, term: &Term) -> Presence {
+        let is_named = |known: &Term| term.stems.iter().all(|stem| known.stems.contains(stem));
+        if self.service().iter().any(|part| part.shares_a_word_with(term)) {
+            Presence::Service
+        } else if self.terms().iter().any(is_named) {
+            Presence::Named
+        } else if self.terms().iter().any(|known| known.matches(term, self.vocabulary.nouns())) {
+            Presence::Implied
+        } else {
+            Presence::Absent
+        }
     }
 
     /// Whether the symptoms give one as the name of the other: "the scraper at 203.0.113.9".
     pub fn introduces_as(&self, a: &Term, b: &Term) -> bool {
         const FURTHEST: usize = 3;
-        let is_id = |term: &Term| {
-            matches!(term.class, Class::Label(_)) || term.text.contains(char::is_numeric)
-        };
-        let (id, description) = match (is_id(a), is_id(b)) {
+        let (id, description) = match (a.is_id(), b.is_id()) {
             (true, false) => (a, b),
             (false, true) => (b, a),
             _ => return false,
@@ -49,10 +73,8 @@ impl<'a> Backdrop<'a> {
         let terms = self.terms();
         let mut places = (0..terms.len()).filter(|&at| terms[at].text == id.text);
         places.any(|at| {
-            let before = &terms[at.saturating_sub(FURTHEST)..at];
-            before
-                .iter()
-                .any(|term| term.phrase + 1 >= terms[at].phrase && term.equals(description))
+            let mut around = terms.iter().take(at + 2).skip(at.saturating_sub(FURTHEST));
+            around.any(|term| term.phrase + 1 >= terms[at].phrase && term.equals(description))
         })
     }
 
@@ -86,12 +108,25 @@ impl<'a> Backdrop<'a> {
             .map(|(_, amount)| amount)
     }
 
+    /// A value in the symptoms that `step` goes one way from, and `other` the other way.
+    pub fn value_between(&self, step: &Step, other: Amount) -> Option<Amount> {
+        let own = *step.new_values.first()?;
+        let mut amounts = self.words().iter().filter_map(|(_, word)| word.amount());
+        amounts.find(|&value| own < value && value < other || other < value && value < own)
+    }
+
+    fn service(&self) -> &[Term] {
+        let name = self.scene.service.unwrap_or_default();
+        self.service.get_or_init(|| target::terms(self.vocabulary, &self.read(name)))
+    }
+
     fn words(&self) -> &[(Role, Word)] {
-        self.words.get_or_init(|| {
-            let symptoms = start_of(self.scene.symptoms, MAX_SYMPTOM_BYTES);
-            let service = start_of(self.scene.service.unwrap_or_default(), MAX_SYMPTOM_BYTES);
-            let words = self.vocabulary.words(&format!("{symptoms}\n{service}"));
-            words.into_iter().map(|word| (Role::Object, word)).collect()
-        })
+        let texts = [self.scene.symptoms, "\n", self.scene.service.unwrap_or_default()];
+        self.words.get_or_init(|| texts.into_iter().flat_map(|text| self.read(text)).collect())
+    }
+
+    fn read(&self, text: &str) -> Vec<(Role, Word)> {
+        let words = self.vocabulary.words(start_of(text, MAX_SYMPTOM_BYTES));
+        words.into_iter().map(|word| (Role::Object, word)).collect()
     }
 }

@@ -4,6 +4,7 @@
 //! sign for or against adds its weight, and the steps are the same if the sum is positive.
 
 mod backdrop;
+mod contradiction;
 mod overlap;
 mod side;
 mod sign;
@@ -14,6 +15,10 @@ pub use backdrop::Backdrop;
 use overlap::Overlap;
 use sign::Sign;
 
+/// Steps that stay below this even with the closest embeddings are not worth embedding.
+const HOPELESS: f32 = -0.5;
+const MIDDLING_CLOSENESS: f32 = 0.5;
+
 /// How two steps compare by their words alone.
 pub struct Likeness<'a> {
     by_words: f32,
@@ -22,33 +27,35 @@ pub struct Likeness<'a> {
 
 impl<'a> Likeness<'a> {
     /// None if the steps contradict each other.
-    pub fn of(a: &'a Step, b: &'a Step, backdrop: &Backdrop<'_>) -> Option<Self> {
-        let signs = signs(a, b, backdrop)?;
+    pub fn of(proposed: &'a Step, earlier: &'a Step, backdrop: &Backdrop<'_>) -> Option<Self> {
+        let signs = signs(proposed, earlier, backdrop)?;
         let by_words = signs.iter().map(|(sign, strength)| sign.weight() * strength).sum();
-        Some(Self { by_words, steps: [a, b] })
+        Some(Self { by_words, steps: [proposed, earlier] })
     }
 
     /// Asks for embeddings only if they could change the answer.
     pub fn exceeds(&self, margin: f32, backdrop: &Backdrop<'_>) -> bool {
-        self.by_words > margin || self.could_be_same() && self.score(backdrop) > margin
-    }
-
-    pub fn could_be_same(&self) -> bool {
-        self.by_words + Sign::Closeness.weight() > 0.0
+        self.at(0.0) > margin || self.at(1.0) > margin && self.score(backdrop) > margin
     }
 
     /// Roughly the log-odds that they are the same.
     pub fn score(&self, backdrop: &Backdrop<'_>) -> f32 {
+        if self.at(1.0) < HOPELESS {
+            return self.at(MIDDLING_CLOSENESS);
+        }
         let [a, b] = self.steps;
-        let closeness = backdrop.closeness(&a.gloss, &b.gloss).clamp(0.0, 1.0);
+        self.at(backdrop.closeness(&a.gloss, &b.gloss).clamp(0.0, 1.0))
+    }
+
+    fn at(&self, closeness: f32) -> f32 {
         self.by_words + Sign::Closeness.weight() * closeness
     }
 }
 
 /// Each sign with its strength, from 0 to 1.
-fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f32)>> {
-    let mut signs = verbs::signs(a, b, backdrop)?;
-    signs.extend(Overlap::new(a, b, backdrop).signs()?);
-    signs.push((Sign::Doubt, 1.0));
-    Some(signs)
+fn signs(proposed: &Step, earlier: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f32)>> {
+    let mut signs = verbs::signs(proposed, earlier, backdrop)?;
+    let overlap = Overlap::new(proposed, earlier, backdrop);
+    signs.extend(overlap.signs().chain([(Sign::Doubt, 1.0)]));
+    (!overlap.is_contradiction()).then_some(signs)
 }

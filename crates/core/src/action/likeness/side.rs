@@ -1,9 +1,11 @@
-//! One step's terms, each with what the other step makes of it.
+//! One step's terms, each with what the other step and the symptoms make of it.
 
 use super::Backdrop;
+use super::backdrop::Presence;
 use crate::action::step::Step;
 use crate::action::target::{Class, Role, Term};
 use crate::action::vocabulary::file::NounClass;
+use crate::action::vocabulary::nouns::Nouns;
 
 pub struct Side<'a>(Vec<Standing<'a>>);
 
@@ -11,29 +13,23 @@ pub struct Standing<'a> {
     pub term: &'a Term,
     /// The roles in which the other step has it.
     pub echoes: Vec<Role>,
+    /// The other step has this very word.
+    pub is_verbatim: bool,
     /// Its only echo is a wider word that says nothing of it: "redis" and "the DNS cache".
     pub is_loose: bool,
-    /// The other step has another part of the same name.
+    /// The other step has another part of the same name, verbatim.
     pub is_in_shared_name: bool,
-    /// The other step has another word of the same phrase, verbatim.
-    pub is_in_shared_phrase: bool,
-    pub is_in_scene: bool,
+    pub presence: Presence,
 }
 
 impl<'a> Side<'a> {
     pub fn new(own: &'a Step, other: &Step, backdrop: &Backdrop<'_>) -> Self {
         let standing = |term| Standing::new(term, own, other, backdrop);
         let mut standings: Vec<Standing<'a>> = own.terms.iter().map(standing).collect();
-        let shared = standings.iter().filter(|standing| !standing.is_odd());
-        let shared: Vec<&Term> = shared.map(|standing| standing.term).collect();
+        let verbatim = standings.iter().filter(|standing| standing.is_verbatim);
+        let shared_names: Vec<usize> = verbatim.map(|standing| standing.term.name).collect();
         for standing in &mut standings {
-            let Term { name, phrase, .. } = *standing.term;
-            standing.is_in_shared_name =
-                shared.iter().any(|term| term.name == name && term.is_specific());
-            let is_verbatim =
-                |term: &Term| other.terms.iter().any(|theirs| theirs.stems == term.stems);
-            standing.is_in_shared_phrase =
-                shared.iter().any(|term| term.phrase == phrase && is_verbatim(term));
+            standing.is_in_shared_name = shared_names.contains(&standing.term.name);
         }
         Self(standings)
     }
@@ -42,17 +38,18 @@ impl<'a> Side<'a> {
         self.0.iter()
     }
 
-    /// What it names that the other step does not.
-    pub fn odd(&self) -> impl Iterator<Item = &Standing<'a>> + Clone {
-        self.all().filter(|standing| standing.is_odd() && standing.tells_apart())
+    pub fn has(&self, is_of_sort: impl Fn(&Standing<'_>) -> bool) -> bool {
+        self.all().any(is_of_sort)
     }
 
-    /// The first term of each name that sets it apart.
-    pub fn differences(&self) -> Vec<&'a Term> {
-        let mut terms: Vec<&Term> =
-            self.odd().map(|odd| odd.term).filter(|term| term.role != Role::Detail).collect();
-        terms.dedup_by_key(|term| term.name);
-        terms
+    /// What it names that the other step does not.
+    pub fn odd(&self) -> impl Iterator<Item = &Standing<'a>> + Clone {
+        self.all().filter(|standing| standing.is_odd())
+    }
+
+    /// How central its most central odd term of some sort is.
+    pub fn oddness(&self, is_of_sort: impl Fn(&Standing<'_>) -> bool) -> f32 {
+        self.odd().filter(|odd| is_of_sort(odd)).map(Standing::centrality).fold(0.0, f32::max)
     }
 
     pub fn objects(&self) -> impl Iterator<Item = &Standing<'a>> + Clone {
@@ -74,31 +71,30 @@ impl<'a> Side<'a> {
         self.objects().next().is_some() && self.objects().all(that)
     }
 
-    /// How central its most central odd term of some sort is.
-    pub fn oddness(&self, is_of_sort: impl Fn(&Standing<'_>) -> bool) -> f32 {
-        self.odd().filter(|odd| is_of_sort(odd)).map(Standing::centrality).fold(0.0, f32::max)
-    }
-
-    pub fn shared_weight(&self) -> f32 {
-        self.all().filter(|standing| standing.is_shared()).map(Standing::weight).sum()
-    }
-
     /// The share of this target that the other has too.
     pub fn cover(&self) -> f32 {
-        self.shared_weight() / self.all().map(Standing::weight).sum::<f32>().max(f32::EPSILON)
+        let shared = self.all().filter(|standing| standing.is_shared());
+        let whole: f32 = self.all().map(Standing::weight).sum();
+        shared.map(Standing::weight).sum::<f32>() / whole.max(f32::EPSILON)
     }
 }
 
 impl<'a> Standing<'a> {
     fn new(term: &'a Term, own: &Step, other: &Step, backdrop: &Backdrop<'_>) -> Self {
         let nouns = backdrop.vocabulary.nouns();
-        let mut matching: Vec<&Term> =
-            other.terms.iter().filter(|t| t.matches(term, nouns)).collect();
+        let is_match = |theirs: &&Term| {
+            theirs.matches(term, nouns)
+                && !stands_for_a_rival(theirs, other, term, nouns)
+                && !stands_for_a_rival(term, own, theirs, nouns)
+        };
+        let mut matching: Vec<&Term> = other.terms.iter().filter(is_match).collect();
+        let is_verbatim = matching.iter().any(|theirs| theirs.shares_a_word_with(term));
         let is_wider = |theirs: &&Term| {
             !theirs.equals(term) && (theirs.is_kind() || own.terms.iter().any(|t| t.equals(theirs)))
         };
         let is_loose = !term.is_kind() && !matching.is_empty() && matching.iter().all(is_wider);
-        if matching.is_empty() {
+        let each_has_an_id = [own, other].iter().all(|step| step.terms.iter().any(Term::is_id));
+        if matching.is_empty() && !each_has_an_id {
             let is_spare = |theirs: &&Term| !own.terms.iter().any(|t| t.matches(theirs, nouns));
             let spare = other.terms.iter().filter(is_spare);
             matching.extend(spare.filter(|theirs| backdrop.introduces_as(term, theirs)));
@@ -108,10 +104,10 @@ impl<'a> Standing<'a> {
         Self {
             term,
             echoes: roles.chain(as_verb.map(|_| Role::Object)).collect(),
+            is_verbatim,
             is_loose,
             is_in_shared_name: false,
-            is_in_shared_phrase: false,
-            is_in_scene: backdrop.mentions(term),
+            presence: backdrop.presence(term),
         }
     }
 
@@ -123,6 +119,16 @@ impl<'a> Standing<'a> {
         !self.is_shared() || self.is_loose
     }
 
+    /// The symptoms do not have this very word.
+    pub fn is_new(&self) -> bool {
+        self.presence < Presence::Named
+    }
+
+    /// The symptoms have nothing that it could stand for.
+    pub fn is_foreign(&self) -> bool {
+        self.presence == Presence::Absent
+    }
+
     /// A side such as "primary" tells two things apart only from its opposite.
     pub fn tells_apart(&self) -> bool {
         self.term.is_specific() && !self.is(NounClass::Side)
@@ -132,16 +138,16 @@ impl<'a> Standing<'a> {
         self.term.class == Class::Known(class)
     }
 
-    /// It is a name, by its spelling or because the symptoms use the same word.
+    /// It is written as a name, or is that of a known part of a system.
     pub fn is_name(&self) -> bool {
-        !self.is(NounClass::Setting) && (self.term.class != Class::Word || self.is_in_scene)
+        self.term.class == Class::Name || self.is(NounClass::Thing)
     }
 
     /// What its numbered siblings share: the "web" of `web12`, or nothing for the 12 of `web-12`.
     pub fn series(&self) -> Option<&str> {
         let Term { text, class, role, .. } = self.term;
         let series = text.trim_end_matches(|c: char| c.is_ascii_digit());
-        let has_stem = !series.is_empty() || self.is_in_shared_phrase && *role != Role::Detail;
+        let has_stem = !series.is_empty() || self.is_in_shared_name && *role != Role::Detail;
         (*class == Class::Name && series.len() < text.len() && has_stem).then_some(series)
     }
 
@@ -162,4 +168,12 @@ impl<'a> Standing<'a> {
         };
         specificity * self.centrality()
     }
+}
+
+/// The "cache" of "the Redis cache" is spoken for, and cannot also be Memcached.
+fn stands_for_a_rival(wide: &Term, step: &Step, narrow: &Term, nouns: &Nouns) -> bool {
+    let is_a_sort =
+        |term: &Term| !term.equals(wide) && nouns.is_a_sort(&term.meanings, &wide.meanings);
+    let mut sorts = step.terms.iter().filter(|term| is_a_sort(term)).peekable();
+    is_a_sort(narrow) && sorts.peek().is_some() && sorts.all(|sort| !sort.matches(narrow, nouns))
 }

@@ -9,6 +9,8 @@ pub enum Sign {
 
     /// Both say only "set", "add" or "deploy".
     VagueVerbs,
+    /// Stopping a job is usually cancelling it.
+    LikeVerbs,
     /// Reloading is near to restarting.
     NearVerbs,
     /// One verb is vague, and could come to the other.
@@ -21,112 +23,103 @@ pub enum Sign {
     /// One verb is vague, and does not usually come to the other.
     UnlikelyVerb,
     UnrelatedVerbs,
+    /// One's verb is among the other's words: "shrink it with a *defrag*".
+    EvokedVerb,
     /// They set different values, and nothing says in which direction.
     OtherValue,
 
     /// How much of one target the other holds.
     Cover,
-    /// How much they share.
-    Shared,
-    SharedObject,
     /// They share something that the symptoms do not already name.
     SharedNews,
     /// An address, an id or a version.
     SharedLabel,
     /// One's target is in the other's reason.
     SharedAside,
-    /// One says nothing that the other does not.
-    Contained,
-    /// One names nothing in particular: "roll it back".
-    Bare,
-    /// One describes its target in ordinary words, which may be any name's meaning.
+    /// The proposal has another name for a part: "the log shipper" for Fluentd.
+    Alias,
+    /// Each has words of its own that the symptoms do not place, and these may mean one thing.
     Described,
+    /// The more words a proposal has, the less any odd one among them tells.
+    Wordy,
+    LongCommand,
 
+    /// Each says something that the other does not.
+    Mismatch,
     /// Two names differ in one part: `orders-db` and `users-db`.
     SiblingNames,
-    /// Two phrases differ in one word: "the hub pod" and "the proxy pod".
-    Substitution,
-    /// They are one sentence, but for one name.
-    LoneDifference,
-    /// Each names another product of the same sort.
-    RivalThings,
-    /// One tool is given different operands.
-    OtherOperand,
-    /// One tool is given different values for its options.
-    OtherDetail,
-    /// One tool is pointed at different namespaces or hosts.
-    OtherScope,
+    /// Each has a name that the other does not.
+    OtherName,
+    /// The earlier step acts on what the symptoms speak of, and the proposal on a new name.
+    OtherAddressee,
+    /// The earlier step names the troubled service, and the proposal something new.
+    OtherService,
+    /// Nothing that the proposal acts on is in the earlier step.
+    OtherObject,
+    /// One acts on pods, and the other on machines.
+    OtherKind,
+    /// One names something that is neither in the other nor in the symptoms.
+    Foreign,
+    /// The proposal acts on a known part of a system that nobody has mentioned.
+    ForeignPart,
+
     /// One raises the memory, and the other the timeout.
     OtherSetting,
     ExtraSetting,
     /// One adds pods, and the other gives them more memory.
     CountOrSize,
-    /// One says only "the pods", and the other names a part that the symptoms do not.
-    UnnamedPart,
-    /// One names what the symptoms do, and the other is a command aimed at another name.
-    OtherAddressee,
-    /// Both act on pods, and each says which.
-    OtherOfKind,
-    /// Two names give one service different roles: `cart-api` and `cart-db`.
-    OtherRole,
-    /// Each names a known part of a system that the other does not.
-    OtherThing,
-    /// One acts on pods, and the other on machines.
-    OtherKind,
-    /// One names something that is neither in the other nor in the symptoms.
-    Foreign,
-    /// One acts on what the symptoms speak of, and the other on something else.
-    OffTopic,
-    /// One acts on the place where the other acts: the host, and a service on it.
-    Displaced,
-    /// They share a place and no object.
-    OnlyPlace,
+
+    /// With the same verb, a new word stands in the place of another.
+    Substitution,
+    /// With the same verb, the proposal adds a word that the symptoms do not place.
+    Addition,
+    /// One tool is pointed at different namespaces or hosts.
+    OtherScope,
+    /// One tool is given different values for its options.
+    OtherDetail,
 }
 
 impl Sign {
     /// Most are fitted by logistic regression on labelled pairs, and rounded. A few are estimates.
     pub fn weight(self) -> f32 {
         match self {
-            Self::Doubt => -1.0,
-            Self::Closeness => 2.2,
-            Self::VagueVerbs => -0.6,
-            Self::NearVerbs => -2.4,
-            Self::LooseVerb => -1.3,
-            Self::UnknownVerb => -1.8,
-            Self::UnknownCommand => -2.9,
-            Self::OtherSubcommand => -3.1,
-            Self::UnlikelyVerb => -3.3,
-            Self::UnrelatedVerbs => -4.8,
-            Self::OtherValue => -1.6,
-            Self::Cover => 0.9,
-            Self::Shared => 0.2,
-            Self::SharedObject => 0.4,
-            Self::SharedNews => 0.7,
-            Self::SharedLabel => 1.4,
-            Self::SharedAside => 0.8,
-            Self::Contained => 1.0,
-            Self::Bare => 0.8,
-            Self::Described => 1.2,
-            Self::SiblingNames => -2.9,
-            Self::Substitution => -0.4,
-            Self::LoneDifference => -4.5,
-            Self::RivalThings => -1.9,
-            Self::OtherOperand => -4.1,
-            Self::OtherDetail => -3.3,
-            Self::OtherScope => -1.8,
-            Self::OtherSetting => -2.8,
-            Self::ExtraSetting => -0.6,
-            Self::CountOrSize => -2.5,
-            Self::UnnamedPart => -0.6,
-            Self::OtherAddressee => -1.0,
-            Self::OtherOfKind => -1.2,
-            Self::OtherRole => -2.3,
-            Self::OtherThing => -0.3,
-            Self::OtherKind => -0.8,
+            Self::Doubt => 0.0,
+            Self::Closeness => 2.5,
+            Self::VagueVerbs => -0.4,
+            Self::LikeVerbs => -0.8,
+            Self::NearVerbs => -3.0,
+            Self::LooseVerb => -1.4,
+            Self::UnknownVerb => -1.6,
+            Self::UnknownCommand => -1.3,
+            Self::OtherSubcommand => -4.0,
+            Self::UnlikelyVerb => -3.2,
+            Self::UnrelatedVerbs => -4.6,
+            Self::EvokedVerb => 0.7,
+            Self::OtherValue => -3.2,
+            Self::Cover => 0.6,
+            Self::SharedNews => 0.5,
+            Self::SharedLabel => 1.3,
+            Self::SharedAside => 0.9,
+            Self::Alias => 1.0,
+            Self::Described => 0.7,
+            Self::Wordy => 2.8,
+            Self::LongCommand => 2.0,
+            Self::Mismatch => -0.8,
+            Self::SiblingNames => -2.3,
+            Self::OtherName => -0.9,
+            Self::OtherAddressee => -2.1,
+            Self::OtherService => -2.0,
+            Self::OtherObject => -0.8,
+            Self::OtherKind => -0.3,
             Self::Foreign => -0.6,
-            Self::OffTopic => -0.4,
-            Self::Displaced => -1.0,
-            Self::OnlyPlace => -0.8,
+            Self::ForeignPart => -1.3,
+            Self::OtherSetting => -3.0,
+            Self::ExtraSetting => -0.9,
+            Self::CountOrSize => -3.0,
+            Self::Substitution => -3.1,
+            Self::Addition => -1.3,
+            Self::OtherScope => -1.2,
+            Self::OtherDetail => -3.8,
         }
     }
 

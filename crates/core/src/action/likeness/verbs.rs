@@ -3,9 +3,9 @@
 use super::Backdrop;
 use super::sign::Sign;
 use crate::action::step::{Step, direction};
-use crate::action::target::{Class, Role};
+use crate::action::target::{Class, Role, Term};
 use crate::action::vocabulary::file::NounClass;
-use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, ROLLBACK, Relation, Senses};
+use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, ROLLBACK, Relation, Senses, UPGRADE};
 use crate::action::word::Grammar;
 
 /// A value this many times short of where the other step went is a move the other way.
@@ -16,21 +16,24 @@ pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f
     let verbs = backdrop.vocabulary.verbs();
     let (first, second) = (directed(a, b, backdrop), directed(b, a, backdrop));
     let is_vague = verbs.is_vague(&first) || verbs.is_vague(&second);
-    let is_spoken_of = speaks_of(a, b, backdrop) || speaks_of(b, a, backdrop);
+    let is_spoken_of = spells_out(a, b) || spells_out(b, a);
     let only_sets = sets_a_value(a, &first, &second) || sets_a_value(b, &second, &first);
+    let shares_a_goal = has_goal_of(a, b, backdrop) || has_goal_of(b, a, backdrop);
     let sign = match verbs.relation(&first, &second) {
         Relation::Same => return Some(Vec::new()),
+        _ if shares_a_goal => Sign::VagueVerbs,
         Relation::Opposite => return None,
         _ if only_rolls_back(a, b) || only_rolls_back(b, a) => return None,
         Relation::Open if undoes(a, b) || undoes(b, a) => return None,
         Relation::Open if only_names(a, backdrop) != only_names(b, backdrop) => return None,
         Relation::Open if a.spelling.is_some() && a.spelling == b.spelling => Sign::VagueVerbs,
         Relation::Vague => Sign::VagueVerbs,
-        _ if is_spoken_of || only_sets => Sign::VagueVerbs,
+        _ if is_vague && is_spoken_of || only_sets => Sign::VagueVerbs,
         Relation::Open if [a, b].iter().any(|step| step.verb.is_empty() && step.tool.is_some()) => {
             Sign::UnknownCommand
         }
         Relation::Open => Sign::UnknownVerb,
+        Relation::Like => Sign::LikeVerbs,
         Relation::Near if is_vague => Sign::LooseVerb,
         Relation::Near => Sign::NearVerbs,
         Relation::Unrelated if is_vague => Sign::UnlikelyVerb,
@@ -40,19 +43,38 @@ pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f
         a.new_values.iter().flat_map(|a| b.new_values.iter().filter_map(|b| a.partial_cmp(b)));
     let differ = orders.map(|order| order.is_ne()).reduce(|a, b| a && b).unwrap_or(false);
     let is_other_call = a.tool.is_some() && a.tool == b.tool && sign != Sign::VagueVerbs;
+    let is_evoked = evokes(a, &second, backdrop) || evokes(b, &first, backdrop);
     Some(vec![
         (sign, 1.0),
+        Sign::EvokedVerb.when(is_evoked && sign != Sign::VagueVerbs),
         Sign::OtherValue.when(differ),
         Sign::OtherSubcommand.when(is_other_call),
     ])
 }
 
-/// "Add an index on the column" speaks of the verb in "index the column".
-fn speaks_of(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> bool {
-    let verbs = backdrop.vocabulary.verbs();
+/// "Add an index on the column" spells out the verb of "index the column".
+fn spells_out(step: &Step, other: &Step) -> bool {
     let is_said =
         |stem: &String| step.terms.iter().any(|t| t.is_specific() && t.stems.contains(stem));
-    verbs.is_vague(&step.verb) && other.spelling.as_ref().is_some_and(is_said)
+    other.spelling.as_ref().is_some_and(is_said)
+}
+
+/// "Shrink it with a defrag" evokes compacting, whatever its own verb is.
+fn evokes(step: &Step, senses: &Senses, backdrop: &Backdrop<'_>) -> bool {
+    let verbs = backdrop.vocabulary.verbs();
+    let mut stems = step.terms.iter().flat_map(|term| &term.stems);
+    stems.any(|stem| verbs.relation(&verbs.evoked_by(stem), senses) == Relation::Same)
+}
+
+/// Installing 2.4 is the rollback to 2.4, or the upgrade to it.
+fn has_goal_of(setter: &Step, mover: &Step, backdrop: &Backdrop<'_>) -> bool {
+    let is_goal =
+        |term: &&Term| term.role == Role::Destination && matches!(term.class, Class::Label(_));
+    let is_set = |goal: &Term| setter.terms.iter().any(|term| term.text == goal.text);
+    let has_same_goal = mover.terms.iter().filter(is_goal).any(is_set)
+        || mover.new_values.iter().any(|value| setter.new_values.contains(value));
+    let is_open = backdrop.vocabulary.verbs().is_vague(&setter.verb);
+    is_open && (mover.verb.has(ROLLBACK) || mover.verb.has(UPGRADE)) && has_same_goal
 }
 
 /// No word of "the database" can be a verb, so it does nothing that another step does.
@@ -126,5 +148,7 @@ fn infer_direction(step: &Step, other: &Step, backdrop: &Backdrop<'_>) -> Option
         let ratio = step.new_values[0].value / reached.filter(|&r| from(r).is_some())?.value;
         against.filter(|_| ratio.max(ratio.recip()) >= FAR_SHORT)
     };
-    beyond.or_else(|| from(backdrop.present_value(step)?)).or_else(far_short)
+    let between = || backdrop.value_between(step, reached?);
+    let present = || between().or_else(|| backdrop.present_value(step));
+    beyond.or_else(|| from(present()?)).or_else(far_short)
 }

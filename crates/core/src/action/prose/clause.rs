@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::opening::{Mood, Opening, Stretch};
 use crate::action::Vocabulary;
-use crate::action::vocabulary::verbs::{Found, LOOK, RUN, Senses};
+use crate::action::vocabulary::verbs::{CHANGE, Found, LOOK, LOWER, RAISE, RUN, Senses};
 use crate::action::word::{Form, Grammar, Word};
 
 #[derive(Debug)]
@@ -43,7 +43,13 @@ fn clauses_of(vocabulary: &Vocabulary, sentence: &[Word]) -> Vec<Clause> {
     if let (Some(clause), Some(opening)) = (clauses.first_mut(), openings.first()) {
         clause.setting = sentence[..opening.start].to_vec();
     }
-    clauses
+    for at in 1..clauses.len() {
+        // "Find the stuck job and kill it".
+        if !clauses[at - 1].is_done() && !clauses[at].words.iter().any(Word::is_content) {
+            clauses[at].words = clauses[at - 1].words.clone();
+        }
+    }
+    clauses.into_iter().flat_map(|clause| clause.with_its_change(vocabulary)).collect()
 }
 
 /// Where clauses open: at the start of the sentence, or after a comma or a conjunction.
@@ -94,7 +100,9 @@ impl Clause {
         let mut spoken = words.get(range.clone())?.iter();
         let first = spoken.clone().next()?;
         let last = spoken.rfind(|word| !word.is_punctuation() && !word.is(Grammar::Join))?;
-        let others = range.filter(|at| !verb.positions.contains(at));
+        // The "to" of "knock it back to 4" still marks what follows.
+        let others =
+            range.filter(|&at| !verb.positions.contains(&at) || words[at].is(Grammar::Destination));
         Some(Self {
             verb: verb.senses.clone(),
             spelling: verb.positions.first().map(|&at| words[at].stem.clone()),
@@ -103,6 +111,38 @@ impl Clause {
             setting: Vec::new(),
             span: first.span.start..last.span.end,
         })
+    }
+
+    /// "Rerun it with more memory" is a change to the memory, and a rerun that puts it into effect.
+    fn with_its_change(mut self, vocabulary: &Vocabulary) -> Vec<Self> {
+        let (verbs, change) = (vocabulary.verbs(), Senses::of(CHANGE));
+        let gives_a_value = |at: usize| {
+            let cued = verbs.cue(&change, &self.words[at..]);
+            cued.has(RAISE) || cued.has(LOWER) || self.words[at].amount().is_some()
+        };
+        let mut main = self.words.iter().take_while(|word| !word.is(Grammar::Aside));
+        let with = main.position(|word| word.text == "with");
+        let Some(with) = with.filter(|&with| {
+            verbs.puts_into_effect(&self.verb, &change)
+                && (with..self.words.len()).any(gives_a_value)
+        }) else {
+            return vec![self];
+        };
+        let mut words = self.words.split_off(with);
+        words.rotate_left(1);
+        words.extend(self.words.iter().cloned());
+        let span = self.span.clone();
+        vec![
+            Self {
+                verb: change,
+                spelling: None,
+                mood: self.mood,
+                words,
+                setting: Vec::new(),
+                span,
+            },
+            self,
+        ]
     }
 
     /// It changes something, and is not advised against.

@@ -40,6 +40,13 @@ pub fn proposals(vocabulary: &Vocabulary, text: &str) -> Vec<(String, Reading)> 
             ));
         }
     }
+    proposals.dedup_by(|(text, later), (earlier_text, earlier)| {
+        let is_one_clause = text == earlier_text;
+        if is_one_clause {
+            earlier.steps.append(&mut later.steps);
+        }
+        is_one_clause
+    });
     proposals.retain(|(_, reading)| !reading.steps.is_empty());
     proposals
 }

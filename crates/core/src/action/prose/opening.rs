@@ -1,7 +1,7 @@
 //! Finds the verb of a clause.
 
 use crate::action::Vocabulary;
-use crate::action::vocabulary::verbs::{Found, LOOK, RUN, Senses};
+use crate::action::vocabulary::verbs::{ALLOW, Found, LOOK, RUN, Senses};
 use crate::action::word::{Form, Grammar, Word};
 
 /// A verb is looked for among this many words.
@@ -115,7 +115,19 @@ impl<'a> Stretch<'a> {
 
     /// "Database restart", "rolling restart of the brokers".
     pub fn named_verb(&self) -> Option<Found> {
-        self.later_verb(0)
+        self.later_verb(0).or_else(|| self.closing_verb())
+    }
+
+    /// "Cache on web-1 flushed", "TTL for the zone cut to 60".
+    fn closing_verb(&self) -> Option<Found> {
+        let closes = |verb: &Found| {
+            let (first, after) =
+                (verb.positions[0], verb.positions.iter().max().map_or(0, |at| at + 1));
+            let goes_on = self.words[..self.main].get(after).is_some_and(Word::is_content);
+            !goes_on && !self.is_noun(first) && self.vocabulary.verbs().is_remedial(&verb.senses)
+        };
+        let candidates = (0..self.main).filter(|&at| self.words[at].is_content());
+        candidates.filter_map(|at| self.verb_at(at)).find(closes)
     }
 
     /// Whether a conjunction before this stretch joins two things, as in "the API and cache".
@@ -163,14 +175,18 @@ impl<'a> Stretch<'a> {
         (is_pair && is_prefix).then_some((at + 1, verb))
     }
 
-    /// In "trigger a failover" and "deployment rollback", a later word is the real verb.
+    /// In "trigger a failover", "allow it to grow" and "cache flush", a later word is the real verb.
     fn delegated(&self, verb: Found) -> Found {
         let at = verb.positions[0];
         let is_light = verb.senses.has(RUN);
         let is_modifier = self.is_noun(at) && verb.positions.len() == 1 && !self.takes_object(at);
         let after = (at..).find(|n| !verb.positions.contains(n)).unwrap_or(at);
+        let permits = |later: &Found| {
+            let is_asked = self.words[later.positions[0] - 1].text == "to";
+            verb.senses.has(ALLOW) && is_asked && !later.senses.has(LOOK)
+        };
         match self.later_verb(after) {
-            Some(mut later) if is_light => {
+            Some(mut later) if is_light || permits(&later) => {
                 later.positions.extend(verb.positions);
                 later
             }

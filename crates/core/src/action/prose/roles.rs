@@ -5,7 +5,7 @@ use crate::action::Vocabulary;
 use crate::action::amount::Dimension;
 use crate::action::step::Draft;
 use crate::action::target::Role;
-use crate::action::vocabulary::verbs::CHANGE;
+use crate::action::vocabulary::verbs::{CHANGE, ROLLBACK};
 use crate::action::word::{Form, Grammar, Word};
 
 pub fn draft(vocabulary: &Vocabulary, text: &str, clause: &Clause) -> Draft {
@@ -108,6 +108,7 @@ fn note_value(draft: &mut Draft, role: Role, words: &[Word]) {
         (Role::Aside, _) | (_, Some("by" | "for")) => {}
         (Role::Origin, _) => draft.old_value = draft.old_value.or(Some(amount)),
         (Role::Destination, _) | (_, Some("at")) => draft.new_values.push(amount),
+        (_, Some("on")) if draft.verb.has(ROLLBACK) => draft.new_values.push(amount),
         // "Pool size 10 -> 50" has no "from".
         _ if draft.verb.has(CHANGE) || draft.verb.is_empty() => draft.new_values.push(amount),
         _ => {}

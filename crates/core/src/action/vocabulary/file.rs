@@ -47,6 +47,8 @@ pub struct VerbEntry {
     pub swaps: bool,
     pub cues: List,
     pub when: BTreeMap<String, List>,
+    pub assumes: BTreeMap<String, List>,
+    pub like: List,
     pub near: List,
     pub opposite: List,
     pub steps: Vec<[String; 2]>,
@@ -93,6 +95,8 @@ pub struct CommandsEntry {
     pub scope: List,
     pub place: List,
     pub target: List,
+    pub origin: List,
+    pub destination: List,
     pub old_value: List,
 }
 

@@ -16,16 +16,27 @@ use nouns::Nouns;
 use tools::Tools;
 use verbs::Verbs;
 
-pub(super) const BUILT_IN: [&str; 9] = [
+pub(super) const BUILT_IN: &[&str] = &[
     include_str!("../../../data/grammar.toml"),
-    include_str!("../../../data/verbs.toml"),
-    include_str!("../../../data/nouns.toml"),
-    include_str!("../../../data/tools/shell.toml"),
+    include_str!("../../../data/verbs/general.toml"),
+    include_str!("../../../data/verbs/processes.toml"),
+    include_str!("../../../data/verbs/settings.toml"),
+    include_str!("../../../data/verbs/storage.toml"),
+    include_str!("../../../data/verbs/traffic.toml"),
+    include_str!("../../../data/nouns/kinds.toml"),
+    include_str!("../../../data/nouns/parts.toml"),
+    include_str!("../../../data/nouns/settings.toml"),
+    include_str!("../../../data/nouns/sides.toml"),
+    include_str!("../../../data/nouns/systems.toml"),
+    include_str!("../../../data/tools/clouds.toml"),
+    include_str!("../../../data/tools/delivery.toml"),
     include_str!("../../../data/tools/machines.toml"),
     include_str!("../../../data/tools/networks.toml"),
-    include_str!("../../../data/tools/windows.toml"),
     include_str!("../../../data/tools/platforms.toml"),
+    include_str!("../../../data/tools/queues.toml"),
+    include_str!("../../../data/tools/shell.toml"),
     include_str!("../../../data/tools/stores.toml"),
+    include_str!("../../../data/tools/windows.toml"),
 ];
 
 /// The verbs, synonyms and command shapes that actions are read with. Cheap to clone.
@@ -55,14 +66,14 @@ pub enum VocabularyError {
 impl Vocabulary {
     pub fn built_in() -> Self {
         static SHARED: LazyLock<Vocabulary> = LazyLock::new(|| {
-            Vocabulary::from_sources(&BUILT_IN).expect("a test loads the built-in vocabulary")
+            Vocabulary::from_sources(BUILT_IN).expect("a test loads the built-in vocabulary")
         });
         SHARED.clone()
     }
 
     /// The built-in vocabulary with a user's TOML added to it. Their examples must hold.
     pub fn extended(additions: &str) -> Result<Self, VocabularyError> {
-        let vocabulary = Self::from_sources(&[BUILT_IN.as_slice(), &[additions]].concat())?;
+        let vocabulary = Self::from_sources(&[BUILT_IN, &[additions]].concat())?;
         let broken = toml::from_str::<File>(additions)?.broken_examples(&vocabulary);
         broken.into_iter().next().map_or(Ok(vocabulary), Err)
     }

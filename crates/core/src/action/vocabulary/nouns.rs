@@ -94,21 +94,23 @@ impl Nouns {
         meanings.iter().map(|id| self.all[id.0].class).min()
     }
 
+    /// It could be said of a great many things, as "app" and "image" can.
+    pub fn is_generic(&self, meanings: &[NounId]) -> bool {
+        self.class(meanings) == Some(NounClass::Kind)
+    }
+
     /// Whether both can be the same thing. "The database" can be postgres; mysql cannot.
     pub fn can_be_one(&self, a: &[NounId], b: &[NounId]) -> bool {
-        a.iter().any(|&a| b.iter().any(|&b| self.is_a(a, b) || self.is_a(b, a)))
+        self.is_a_sort(a, b) || self.is_a_sort(b, a)
+    }
+
+    pub fn is_a_sort(&self, narrow: &[NounId], wide: &[NounId]) -> bool {
+        narrow.iter().any(|&noun| wide.iter().any(|&sort| self.is_a(noun, sort)))
     }
 
     fn is_a(&self, noun: NounId, sort: NounId) -> bool {
         let parents = &self.all[noun.0].is;
         noun == sort || parents.iter().any(|&p| p == sort || self.all[p.0].is.contains(&sort))
-    }
-
-    pub fn are_siblings(&self, a: &[NounId], b: &[NounId]) -> bool {
-        let share_a_sort = |a: &NounId, b: &NounId| {
-            self.all[a.0].is.iter().any(|sort| self.all[b.0].is.contains(sort))
-        };
-        !self.can_be_one(a, b) && a.iter().any(|a| b.iter().any(|b| share_a_sort(a, b)))
     }
 
     /// What rules out a database rules out Postgres too.
@@ -135,10 +137,23 @@ impl Nouns {
 /// One key for "node pool", "node-pools" and "NodePool". Only the plural is folded, because a
 /// stemmer would make one word of "replica" and "replication", or "locks" and "locking".
 fn key(spelling: &str) -> String {
+    const SHORTEST_SINGULAR: usize = 3;
+    // "Caches" and "batches" end alike, so "cache" gives up its last letter too.
+    const ENDINGS: [(&str, &str); 8] = [
+        ("ies", "y"),
+        ("sses", "ss"),
+        ("ches", "ch"),
+        ("che", "ch"),
+        ("xes", "x"),
+        ("ss", "ss"),
+        ("is", "is"),
+        ("s", ""),
+    ];
     let letters = spelling.chars().filter(|c| c.is_alphanumeric());
-    let mut key: String = letters.flat_map(char::to_lowercase).collect();
-    while key.len() > 3 && key.ends_with(['s', 'e', 'i', 'y']) {
-        key.pop();
-    }
-    key
+    let key: String = letters.flat_map(char::to_lowercase).collect();
+    let fold = |(ending, singular): (&str, &str)| {
+        let root = key.strip_suffix(ending)?;
+        (root.len() + singular.len() >= SHORTEST_SINGULAR).then(|| format!("{root}{singular}"))
+    };
+    ENDINGS.into_iter().find_map(fold).unwrap_or(key)
 }

@@ -30,6 +30,8 @@ pub enum OptionUse {
     Scope,
     Place,
     Target,
+    Origin,
+    Destination,
     OldValue,
     /// A setting, or whatever else the option is named after.
     Value,
@@ -94,6 +96,8 @@ impl Tools {
         self.options.add(&entry.scope, OptionUse::Scope);
         self.options.add(&entry.place, OptionUse::Place);
         self.options.add(&entry.target, OptionUse::Target);
+        self.options.add(&entry.origin, OptionUse::Origin);
+        self.options.add(&entry.destination, OptionUse::Destination);
         self.options.add(&entry.old_value, OptionUse::OldValue);
     }
 
@@ -106,8 +110,14 @@ impl Tools {
         self.bare.iter().filter_map(|name| Some((name.as_str(), self.get(name)?)))
     }
 
+    /// The tool's own use of an option, or else the usual one. `--*-id` stands for `--vpc-id`.
     pub fn option(&self, tool: Option<&Tool>, name: &str) -> Option<OptionUse> {
-        tool.and_then(|tool| tool.options.0.get(name)).or(self.options.0.get(name)).copied()
+        let by_ending = || {
+            let (_, ending) = name.strip_prefix("--")?.rsplit_once('-')?;
+            self.options.0.get(&format!("--*-{ending}"))
+        };
+        let own = tool.and_then(|tool| tool.options.0.get(name));
+        own.or_else(|| self.options.0.get(name)).or_else(by_ending).copied()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finds verbs among words, and says how two verbs stand to each other.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 use foldhash::{HashMap, HashSet};
 
@@ -14,6 +15,8 @@ pub const RAISE: &str = "raise";
 pub const LOWER: &str = "lower";
 pub const ENABLE: &str = "enable";
 pub const DISABLE: &str = "disable";
+pub const ALLOW: &str = "allow";
+pub const UPGRADE: &str = "upgrade";
 pub const ROLLBACK: &str = "rollback";
 pub const RUN: &str = "run";
 pub const LOOK: &str = "look";
@@ -77,6 +80,9 @@ pub enum Relation {
     Same,
     /// The same, but only as "change" is the same as "change".
     Vague,
+    /// They usually come to the same.
+    Like,
+    /// They may come to the same.
     Near,
     /// One of them is unknown, or says only that something was run.
     Open,
@@ -104,8 +110,11 @@ pub struct Verbs {
     phrases: Phrases,
     cues: Phrases,
     spellings: HashSet<String>,
+    /// By the stem of a verb, the setting that it changes unless another is named.
+    assumed: HashMap<String, String>,
     vague: HashSet<String>,
     swaps: HashSet<String>,
+    like: Pairs,
     near: Pairs,
     opposite: Pairs,
     applies: Pairs,
@@ -116,7 +125,7 @@ impl Verbs {
     pub fn new(files: &[File]) -> Result<Self, VocabularyError> {
         let mut verbs = Self::default();
         for (name, entry) in files.iter().flat_map(|file| &file.verbs) {
-            let related = [&entry.near, &entry.opposite, &entry.applies].into_iter();
+            let related = [&entry.like, &entry.near, &entry.opposite, &entry.applies].into_iter();
             let steps = entry.steps.iter().flatten().chain(entry.when.keys()).map(String::as_str);
             let defined = |other: &&str| files.iter().any(|file| file.verbs.contains_key(*other));
             if let Some(other) = related.flat_map(List::iter).chain(steps).find(|v| !defined(v)) {
@@ -130,9 +139,13 @@ impl Verbs {
             }
             let first_words = entry.words.iter().filter_map(|phrase| phrase.split(' ').next());
             verbs.spellings.extend(first_words.map(str::to_lowercase));
+            for (setting, words) in &entry.assumes {
+                verbs.assumed.extend(words.iter().map(|word| (word::stem(word), setting.clone())));
+            }
             verbs.vague.extend(entry.vague.then(|| name.clone()));
             verbs.swaps.extend(entry.swaps.then(|| name.clone()));
             let pair = |other: &str| (name.clone(), other.to_owned());
+            verbs.like.extend(entry.like.iter().map(pair));
             verbs.near.extend(entry.near.iter().map(pair));
             verbs.opposite.extend(entry.opposite.iter().map(pair));
             verbs.applies.extend(entry.applies.iter().map(pair));
@@ -161,7 +174,11 @@ impl Verbs {
     fn reach(&self, words: &[Word]) -> usize {
         const FURTHEST: usize = 12;
         let ends_clause = |at: &usize| {
-            let next_is_verb = words.get(at + 1).is_some_and(|next| self.is_base_form(next));
+            let takes_object = |next: &Word| {
+                next.is_content() && words.get(at + 2).is_some_and(|word| word.is(Grammar::Article))
+            };
+            let next_is_verb =
+                words.get(at + 1).is_some_and(|next| self.is_base_form(next) || takes_object(next));
             let word = &words[*at];
             let may_open_clause = word.is(Grammar::Join) || word.text == "to";
             word.is_punctuation() || word.is(Grammar::Aside) || may_open_clause && next_is_verb
@@ -179,6 +196,27 @@ impl Verbs {
     /// What else a verb means when `words` are its object: deleting a pod is restarting it.
     pub fn implied(&self, senses: &Senses, words: &[Word]) -> Senses {
         self.cues.find(words, |cue| cue.after.as_ref().is_some_and(|verb| senses.has(verb)))
+    }
+
+    /// The definite verbs that one stem is a word or a cue for.
+    pub fn evoked_by(&self, stem: &str) -> Senses {
+        let all = [&self.phrases, &self.cues].into_iter();
+        let phrases = all.filter_map(|phrases| phrases.0.get(stem)).flatten();
+        let mut senses = Senses::default();
+        phrases.filter(|phrase| phrase.is_one_word()).for_each(|phrase| senses.add(&phrase.verb));
+        self.without_vague(&senses)
+    }
+
+    /// To "scale" is to change the replicas.
+    pub fn assumed_by(&self, stem: &str) -> Option<&str> {
+        self.assumed.get(stem).map(String::as_str)
+    }
+
+    pub fn opposites(&self, senses: &Senses) -> Senses {
+        let both_ways = self.opposite.iter().flat_map(|(a, b)| [(a, b), (b, a)]);
+        let opposites = both_ways.filter(|(verb, _)| senses.has(verb));
+        let sorted: BTreeSet<String> = opposites.map(|(_, opposite)| opposite.clone()).collect();
+        self.without_vague(&Senses(sorted.into_iter().collect()))
     }
 
     pub fn without_vague(&self, senses: &Senses) -> Senses {
@@ -230,6 +268,8 @@ impl Verbs {
             Relation::Opposite
         } else if a.iter().any(|sense| b.has(sense)) {
             Relation::Vague
+        } else if either_way(&self.like) {
+            Relation::Like
         } else if either_way(&self.near) {
             Relation::Near
         } else {
@@ -295,6 +335,10 @@ impl Phrases {
 }
 
 impl Phrase {
+    fn is_one_word(&self) -> bool {
+        self.head.len() == 1 && self.tail.is_empty() && self.after.is_none()
+    }
+
     fn find(&self, words: &[Word], reach: usize) -> Option<Vec<usize>> {
         let stands_at = |stems: &[String], at: usize| {
             let there = words.get(at..at + stems.len());
