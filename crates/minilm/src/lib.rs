@@ -8,6 +8,7 @@ mod attention;
 mod avx2;
 mod linear;
 mod quantized;
+mod tokenizer;
 mod weights;
 
 use std::path::Path;
@@ -18,14 +19,15 @@ use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
 use crate::attention::{Context, Offer};
 use crate::linear::Linear;
+pub use crate::tokenizer::Tokenizer;
 use crate::weights::{Table, Weights};
 
 const LAYERS: usize = 6;
 /// How many numbers stand for one token.
 const WIDTH: usize = 384;
 
-/// Fewer tokens than this are not worth waking another core for.
-const FEWEST_FOR_A_CORE: usize = 16;
+/// With fewer tokens than this, a core would mostly wait for the weights to arrive.
+const FEWEST_FOR_A_CORE: usize = 5;
 
 pub type State = [f32; WIDTH];
 
@@ -35,6 +37,8 @@ pub enum Error {
     Unreadable(#[from] std::io::Error),
     #[error(transparent)]
     NotOnnx(#[from] rten_onnx::protobuf::ProtobufError),
+    #[error(transparent)]
+    NotATokenizer(#[from] serde_json::Error),
     #[error("the model has no {0}")]
     Missing(String),
     #[error(transparent)]
@@ -84,7 +88,7 @@ impl MiniLm {
             self.norm.apply(state);
         }
         let mut layers = self.layers.iter();
-        if cores == Cores::All && states.len() >= 2 * FEWEST_FOR_A_CORE {
+        if cores == Cores::All && states.len() > FEWEST_FOR_A_CORE {
             rayon::scope(|_| layers.try_for_each(|layer| layer.share(&mut states)))?;
         } else {
             layers.try_for_each(|layer| layer.apply(&mut states))?;

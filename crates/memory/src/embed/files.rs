@@ -8,7 +8,6 @@ use std::time::Duration;
 use sha2::{Digest, Sha256};
 use ureq::tls::{RootCerts, TlsConfig};
 
-use super::Failure;
 use crate::{Error, Result};
 
 const REPOSITORY: &str = "Xenova/all-MiniLM-L6-v2";
@@ -24,6 +23,8 @@ pub(super) const TOKENIZER: Pinned = Pinned {
     bytes: 711_661,
     sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 };
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Told the bytes received so far, and the bytes in all.
 pub type DownloadProgress = Box<dyn Fn(u64, u64) + Send + Sync>;

@@ -5,18 +5,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use precedent_minilm::{Cores, MiniLm};
-use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
+use precedent_minilm::{Cores, MiniLm, Tokenizer};
 
+use super::Embedder;
 use super::files::{ModelFiles, TOKENIZER, WEIGHTS};
-use super::{Embedder, Failure};
 use crate::vector::Vector;
 use crate::{Error, Result};
-
-/// The longest input that the model was tuned on.
-const MAX_TOKENS: usize = 256;
-/// More than [`MAX_TOKENS`] can span, so that a huge text is not tokenized only to be cut.
-const MAX_BYTES: usize = MAX_TOKENS * 16;
 
 /// Loads on first use, so that a command that embeds nothing pays nothing.
 pub struct LocalEmbedder {
@@ -50,7 +44,7 @@ impl Embedder for LocalEmbedder {
     }
 
     fn embed(&self, text: &str) -> Result<Vector> {
-        self.network()?.embed(text, Cores::All).map_err(Error::Embedding)
+        self.network()?.embed(text, Cores::All)
     }
 
     /// Each core takes one text after another. They are threads of its own, so that a question
@@ -62,7 +56,7 @@ impl Embedder for LocalEmbedder {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(text) = texts.get(index) else { return Ok(()) };
-                let vector = self.network()?.embed(text, Cores::One).map_err(Error::Embedding)?;
+                let vector = self.network()?.embed(text, Cores::One)?;
                 results[index].get_or_init(|| vector);
             }
         };
@@ -83,34 +77,29 @@ fn finish<T>(worker: thread::ScopedJoinHandle<'_, T>) -> T {
 }
 
 struct Network {
-    model: MiniLm,
     tokenizer: Tokenizer,
+    model: MiniLm,
+    running: AtomicUsize,
 }
 
 impl Network {
     fn load(files: &ModelFiles) -> Result<Self> {
         files.provide()?;
-        let (weights, words) = (files.path(&WEIGHTS), files.path(&TOKENIZER));
-        let (model, tokenizer) = thread::scope(|scope| {
-            let tokenizer = scope.spawn(|| tokenizers::from_file(&words));
-            (MiniLm::load(&weights), finish(tokenizer))
-        });
+        let (words, weights) = (files.path(&TOKENIZER), files.path(&WEIGHTS));
+        let unusable = |path| |cause| Error::Model { path, cause: Box::new(cause) };
         Ok(Self {
-            model: model.map_err(|cause| Error::Model { path: weights, cause: cause.into() })?,
-            tokenizer: tokenizer.map_err(|cause| Error::Model { path: words, cause })?,
+            tokenizer: Tokenizer::load(&words).map_err(unusable(words))?,
+            model: MiniLm::load(&weights).map_err(unusable(weights))?,
+            running: AtomicUsize::new(0),
         })
     }
 
-    fn embed(&self, text: &str, cores: Cores) -> Result<Vector, Failure> {
-        Ok(Vector::quantize(&self.model.run(&self.tokenize(text)?, cores)?))
-    }
-
-    fn tokenize(&self, text: &str) -> Result<Vec<u32>, Failure> {
-        let options = EncodeOptions::default()
-            .with_padding(Override::Off)
-            .with_truncation(TruncationParams::new(MAX_TOKENS));
-        let start = &text[..text.floor_char_boundary(MAX_BYTES)];
-        let encodings = self.tokenizer.encode(start, &options).wait()?;
-        Ok(encodings.iter().flat_map(|one| one.ids()).copied().collect())
+    /// It takes no more than one core while another text is being embedded.
+    fn embed(&self, text: &str, cores: Cores) -> Result<Vector> {
+        let tokens = self.tokenizer.tokens(text);
+        let is_alone = self.running.fetch_add(1, Ordering::Relaxed) == 0;
+        let sum = self.model.run(&tokens, if is_alone { cores } else { Cores::One });
+        self.running.fetch_sub(1, Ordering::Relaxed);
+        Ok(Vector::quantize(&sum.map_err(|cause| Error::Embedding(cause.into()))?))
     }
 }

@@ -14,8 +14,6 @@ pub use remembered::Remembered;
 use crate::Result;
 use crate::vector::Vector;
 
-type Failure = Box<dyn std::error::Error + Send + Sync>;
-
 pub trait Embedder: Send + Sync {
     /// What a bank remembers. Vectors can be compared only when their embedders' names are equal.
     fn name(&self) -> &str;
