@@ -61,7 +61,8 @@ async fn serve_until_stopped(listener: std::net::TcpListener, app: &App) -> io::
     });
     let stop_requested = stop_signal()?;
     let (stop, stopped) = tokio::sync::oneshot::channel::<()>();
-    let server = axum::serve(listener, router(app))
+    // Given a bare router, axum would rebuild every route for each connection.
+    let server = axum::serve(listener, router(app).into_make_service())
         .with_graceful_shutdown(async { stopped.await.unwrap_or_default() });
     let server = tokio::spawn(server.into_future());
     tokio::spawn(app.clone().warm());
