@@ -57,6 +57,12 @@ impl Condition {
         }
     }
 
+    /// Requires `column` to begin with a label's `prefix`, as a range that an index can serve.
+    pub fn starting(&mut self, column: &str, prefix: &str) {
+        self.compare(&format!("{column} >="), Some(prefix));
+        self.compare(&format!("{column} <"), Some(prefix.replace(':', ";")));
+    }
+
     pub fn like(&mut self, column: &str, pattern: &str) {
         let place = self.bind(pattern);
         self.and(&format!(r"LOWER({column}) LIKE LOWER({place}) ESCAPE '\'"));

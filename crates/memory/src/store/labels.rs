@@ -8,8 +8,6 @@ use super::{Bank, Connection};
 use crate::Result;
 use crate::memories::{Label, View};
 
-const JOINED: &str = "labels JOIN facts ON facts.key = labels.fact";
-
 /// One tag, entity or topic.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Tally {
@@ -48,8 +46,9 @@ pub fn tally(
     let mut condition = family.condition(bank, view);
     let page = condition.page(page);
     let sql = format!(
-        "SELECT MIN(labels.name), COUNT(*), MIN(facts.at), MAX(facts.at) FROM {JOINED} WHERE {} {}
+        "SELECT MIN(labels.name), COUNT(*), MIN(facts.at), MAX(facts.at) FROM {} WHERE {} {}
          ORDER BY COUNT(*) DESC, MAX(facts.key) DESC, MIN(labels.name) {page}",
+        family.tables(),
         condition.sql,
         family.grouping(),
     );
@@ -71,7 +70,8 @@ pub fn count(
     family: Family<'_>,
 ) -> Result<(usize, usize)> {
     let Condition { sql, parameters } = family.condition(bank, view);
-    let each = format!("SELECT COUNT(*) AS uses FROM {JOINED} WHERE {sql} {}", family.grouping());
+    let (tables, grouping) = (family.tables(), family.grouping());
+    let each = format!("SELECT COUNT(*) AS uses FROM {tables} WHERE {sql} {grouping}");
     let sql = format!("SELECT COUNT(*), CAST(COALESCE(SUM(uses), 0) AS BIGINT) FROM ({each}) used");
     Ok(db.rows(&sql, &parameters, |row| Ok((row.take()?, row.take()?)))?.pop().unwrap_or_default())
 }
@@ -79,13 +79,14 @@ pub fn count(
 /// The pairs that are most often named together.
 pub fn pairs(db: &dyn Connection, bank: &Bank, view: &View, limit: usize) -> Result<Vec<Pair>> {
     let mut condition = Family::Entities.condition(bank, view);
-    condition.compare("other.label LIKE", Some(format!("{}%", Label::Entity(""))));
+    condition.starting("other.label", &Label::Entity("").to_string());
     let page = condition.page(Page::first(limit));
     let sql = format!(
-        "SELECT MIN(labels.name), MIN(other.name), COUNT(*) FROM {JOINED}
+        "SELECT MIN(labels.name), MIN(other.name), COUNT(*) FROM {}
          JOIN labels other ON other.fact = labels.fact AND other.label > labels.label
          WHERE {} GROUP BY labels.label, other.label
          ORDER BY COUNT(*) DESC, labels.label, other.label {page}",
+        Family::Entities.tables(),
         condition.sql,
     );
     db.rows(&sql, &condition.parameters, |row| {
@@ -96,18 +97,29 @@ pub fn pairs(db: &dyn Connection, bank: &Bank, view: &View, limit: usize) -> Res
 impl Family<'_> {
     fn condition(self, bank: &Bank, view: &View) -> Condition {
         let mut condition = Condition::valid(bank, view);
-        condition.and("labels.bank = ?1");
-        let starting = |prefix: Label<'_>| Some(format!("{prefix}%"));
+        condition.and("facts.key = labels.fact");
+        if !matches!(self, Self::Entities) {
+            condition.and("labels.bank = ?1");
+        }
         match self {
-            Self::Entities => condition.compare("labels.label LIKE", starting(Label::Entity(""))),
-            Self::Topics => condition.compare("labels.label LIKE", starting(Label::Topic(""))),
+            Self::Entities => condition.starting("labels.label", &Label::Entity("").to_string()),
+            Self::Topics => condition.starting("labels.label", &Label::Topic("").to_string()),
             Self::Only(label) => condition.compare("labels.label =", Some(label.to_string())),
             Self::Tags(pattern) => {
+                condition.starting("labels.label", &Label::Tag("").to_string());
                 let pattern = literal(pattern).replace('*', "%");
                 condition.like("labels.label", &Label::Tag(&pattern).to_string());
             }
         }
         condition
+    }
+
+    /// In the order for SQLite to read them. Most facts name entities, and few have the others.
+    fn tables(self) -> &'static str {
+        match self {
+            Self::Entities => "facts CROSS JOIN labels",
+            _ => "labels CROSS JOIN facts",
+        }
     }
 
     fn grouping(self) -> &'static str {
