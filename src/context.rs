@@ -10,6 +10,7 @@ use precedent_core::BankName;
 use precedent_core::action::Vocabulary;
 use precedent_memory::embed::{LocalEmbedder, ModelFiles};
 use precedent_memory::entry::Kind;
+use precedent_memory::search::Searches;
 use precedent_memory::{Embedder, Memory, Store};
 use serde::Serialize;
 
@@ -63,7 +64,7 @@ impl Context {
         let context = Self::open(flags)?;
         let (agent, bank) = (Arc::clone(&context.agent), context.bank.clone());
         // The search itself meets any failure again, and reports it.
-        std::thread::spawn(move || agent.preload(&bank, kind).ok());
+        std::thread::spawn(move || agent.preload(&bank, kind, Searches::Few).ok());
         Ok(context)
     }
 

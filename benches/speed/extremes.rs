@@ -4,7 +4,7 @@ use std::fs::{self, File};
 
 use anyhow::{Result, ensure};
 use precedent_memory::entry::{Entry, Kind, Passage};
-use precedent_memory::search::{Filter, Probe};
+use precedent_memory::search::{Filter, Probe, Searches};
 use precedent_memory::store::banks;
 use precedent_memory::terms::Terms;
 use precedent_memory::vector::Vector;
@@ -78,7 +78,7 @@ pub fn million(product: &Product, table: &mut Table) -> Result<()> {
         }
         Ok::<_, Error>(())
     })?;
-    table.time("Loading 1,000,000 entries", 1, |_| Ok(store.warm(shelf)?))?;
+    table.time("Loading 1,000,000 entries", 1, |_| Ok(store.warm(shelf, Searches::Many)?))?;
     table.time("Retrieval among them", 21, |n| {
         let terms = Terms::of(&Failure::asked(n).alert());
         let terms: Vec<_> = terms.iter().map(|(term, _)| term).collect();

@@ -2,6 +2,7 @@
 
 use precedent_core::{BankName, Status};
 use precedent_memory::entry::Kind;
+use precedent_memory::search::Searches;
 use precedent_memory::store::{FORMAT_VERSION, banks, incidents};
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -57,16 +58,16 @@ impl Agent {
         })
     }
 
-    /// Loads the model and all that [`Self::preload`] does, so that the first request need not.
+    /// Loads the model and the bank's whole index, so that no request to a server need wait.
     pub fn warm(&self, bank: &BankName) -> Result<()> {
         self.search(bank, "warming up", 1)?;
-        Kind::ALL.into_iter().try_for_each(|kind| self.preload(bank, kind))
+        Kind::ALL.into_iter().try_for_each(|kind| self.preload(bank, kind, Searches::Many))
     }
 
     /// Loads what a search needs besides the model. It can run while the model loads.
-    pub fn preload(&self, bank: &BankName, kind: Kind) -> Result<()> {
+    pub fn preload(&self, bank: &BankName, kind: Kind, expected: Searches) -> Result<()> {
         if let Some(bank) = self.memory.bank(bank)? {
-            self.memory.store().warm(bank.shelf(kind))?;
+            self.memory.store().warm(bank.shelf(kind), expected)?;
         }
         if kind == Kind::Incidents {
             self.vocabulary();

@@ -17,6 +17,13 @@ pub struct Probe<'a> {
     pub depth: usize,
 }
 
+/// How many searches a process expects to make, and so how much is worth preparing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Searches {
+    Few,
+    Many,
+}
+
 /// Which entries a search may see. It applies before the best are taken, never after.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Filter {
@@ -32,14 +39,15 @@ pub enum Filter {
 impl Filter {
     pub const EVERYTHING: Self = Self::All(Vec::new());
 
-    pub fn admits(&self, entry: &Entry) -> bool {
+    /// Whether it lets through the entry with this key and time, which `has` certain labels.
+    pub fn admits(&self, key: Key, at: Option<Timestamp>, has: &impl Fn(&str) -> bool) -> bool {
         match self {
-            Self::Labelled(label) => entry.labels.contains(label),
-            Self::Key(key) => entry.key == *key,
-            Self::During(period) => entry.at.is_some_and(|at| period.contains(&at)),
-            Self::Not(filter) => !filter.admits(entry),
-            Self::All(filters) => filters.iter().all(|filter| filter.admits(entry)),
-            Self::Any(filters) => filters.iter().any(|filter| filter.admits(entry)),
+            Self::Labelled(label) => has(label),
+            Self::Key(wanted) => key == *wanted,
+            Self::During(period) => at.is_some_and(|at| period.contains(&at)),
+            Self::Not(filter) => !filter.admits(key, at, has),
+            Self::All(filters) => filters.iter().all(|filter| filter.admits(key, at, has)),
+            Self::Any(filters) => filters.iter().any(|filter| filter.admits(key, at, has)),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! An embedding in one byte a dimension: a quarter of the memory, and a much faster scan.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 use simsimd::SpatialSimilarity;
 
@@ -23,7 +24,12 @@ impl Vector {
     /// Only the direction of `values` is kept.
     pub fn quantize(values: &[f32]) -> Self {
         let largest = values.iter().fold(f32::MIN_POSITIVE, |most, value| most.max(value.abs()));
-        Self::new(values.iter().map(|value| (value / largest * 127.0).round() as i8).collect())
+        let mut bytes = vec![0; values.len()];
+        // Every candidate of a search passes here, and rounding is slow without newer instructions.
+        dispatch!(Level::new(), _ => for (byte, value) in bytes.iter_mut().zip(values) {
+            *byte = (value / largest * 127.0).round() as i8;
+        });
+        Self::new(bytes.into())
     }
 
     pub fn new(values: Box<[i8]>) -> Self {

@@ -9,7 +9,6 @@ use serde::de::IntoDeserializer;
 use utoipa::ToSchema;
 
 use super::Label;
-use crate::entry::Entry;
 use crate::search::Filter;
 
 /// It starts from a caller's [`Reach`] and can only be narrowed.
@@ -74,9 +73,8 @@ impl View {
 
     /// Incidents have no tags, and are for the team's eyes: no view for a customer shows them.
     pub fn shows_incidents(&self) -> bool {
-        let labels = vec![Label::TagSet(&Tags::new()).to_string()];
-        let untagged = Entry { key: 0, at: None, labels, passages: Vec::new() };
-        self.owners.is_none() && self.narrowing.admits(&untagged)
+        let untagged = Label::TagSet(&Tags::new()).to_string();
+        self.owners.is_none() && self.narrowing.admits(0, None, &|label| label == untagged)
     }
 
     pub(crate) fn owners(&self) -> Option<&BTreeSet<Option<Customer>>> {

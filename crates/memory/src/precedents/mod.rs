@@ -61,7 +61,7 @@ impl Memory {
             if ranked.len() < depth / 2 {
                 break ranked;
             }
-            depth *= 8;
+            depth *= 4;
         };
         let with = |standing| ranked.iter().filter(move |one| one.standing() == standing);
         Ok(Recollection {

@@ -3,7 +3,7 @@
 use super::{FromValue, Row, Value};
 use crate::Result;
 use crate::entry::{Entry, Key, Shelf};
-use crate::search::{Candidates, Probe};
+use crate::search::{Candidates, Probe, Searches};
 
 pub trait Backend: Send + Sync {
     fn location(&self) -> String;
@@ -16,7 +16,7 @@ pub trait Backend: Send + Sync {
     /// Sees every entry that any process has committed.
     fn candidates(&self, shelf: Shelf, probe: &Probe<'_>) -> Result<Candidates>;
 
-    fn warm(&self, shelf: Shelf) -> Result<()>;
+    fn warm(&self, shelf: Shelf, expected: Searches) -> Result<()>;
 
     fn scrub(&self) -> Result<()>;
 }

@@ -20,7 +20,6 @@ mod postgres;
 pub mod profiles;
 pub mod replies;
 mod row;
-mod sketches;
 mod sqlite;
 pub(crate) mod staged;
 pub mod tokens;
@@ -34,7 +33,7 @@ pub use migrations::FORMAT_VERSION;
 pub use row::{FromValue, Row, Value};
 
 use crate::entry::Shelf;
-use crate::search::{Candidates, Probe};
+use crate::search::{Candidates, Probe, Searches};
 use crate::{Error, Result};
 
 pub struct Store {
@@ -85,9 +84,9 @@ impl Store {
         self.backend.candidates(shelf, probe)
     }
 
-    /// Does ahead of time whatever the first search of `shelf` would have to wait for.
-    pub fn warm(&self, shelf: Shelf) -> Result<()> {
-        self.backend.warm(shelf)
+    /// Does ahead of time whatever searches of `shelf` would have to wait for.
+    pub fn warm(&self, shelf: Shelf, expected: Searches) -> Result<()> {
+        self.backend.warm(shelf, expected)
     }
 
     /// Removes what was deleted from the database's files too.

@@ -5,10 +5,12 @@
 //! Where the top bit of the dimensions is set, the vector's scale follows (4 bytes).
 
 use crate::entry::Passage;
+use crate::terms::Term;
 use crate::vector::{Scale, Vector};
 use crate::{Error, Result};
 
-const TERM_BYTES: usize = 6;
+pub(super) type PackedTerm = [u8; 6];
+
 const HAS_SCALE: usize = 1 << 31;
 
 pub(super) fn pack(passages: &[Passage]) -> Vec<u8> {
@@ -19,10 +21,7 @@ pub(super) fn pack(passages: &[Passage]) -> Vec<u8> {
         bytes.push(*role);
         bytes.extend((terms.iter().len() as u32).to_le_bytes());
         bytes.extend(((values.len() | scale.map_or(0, |_| HAS_SCALE)) as u32).to_le_bytes());
-        for (term, count) in terms.iter() {
-            bytes.extend(term.to_le_bytes());
-            bytes.extend(count.to_le_bytes());
-        }
+        bytes.extend(terms.iter().flat_map(pack_term));
         bytes.extend(values.iter().map(|value| value.cast_unsigned()));
         bytes.extend(scale.iter().flat_map(|scale| scale.0).flat_map(i16::to_le_bytes));
     }
@@ -39,20 +38,24 @@ pub(super) fn unpack(mut bytes: &[u8]) -> Result<Vec<Passage>> {
     Ok(passages)
 }
 
+pub(super) fn pack_term((term, count): (Term, u16)) -> PackedTerm {
+    let ([a, b, c, d], [e, f]) = (term.to_le_bytes(), count.to_le_bytes());
+    [a, b, c, d, e, f]
+}
+
+pub(super) fn unpack_term(&[a, b, c, d, e, f]: &PackedTerm) -> (Term, u16) {
+    (u32::from_le_bytes([a, b, c, d]), u16::from_le_bytes([e, f]))
+}
+
 fn take_passage(bytes: &mut &[u8]) -> Option<Passage> {
     let role = *bytes.split_off_first()?;
     let (term_count, dimensions) = (take_size(bytes)?, take_size(bytes)?);
-    let (terms, _) = bytes.split_off(..term_count * TERM_BYTES)?.as_chunks::<TERM_BYTES>();
+    let (terms, _) = bytes.split_off(..term_count * size_of::<PackedTerm>())?.as_chunks();
     let values = bytes.split_off(..dimensions & !HAS_SCALE)?;
     let scale = if dimensions & HAS_SCALE == 0 { None } else { Some(take_scale(bytes)?) };
     Some(Passage {
         role,
-        terms: terms
-            .iter()
-            .map(|&[a, b, c, d, e, f]| {
-                (u32::from_le_bytes([a, b, c, d]), u16::from_le_bytes([e, f]))
-            })
-            .collect(),
+        terms: terms.iter().map(unpack_term).collect(),
         vector: (dimensions > 0).then(|| {
             Vector::new(values.iter().map(|value| value.cast_signed()).collect()).on(scale)
         }),

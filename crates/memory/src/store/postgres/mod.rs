@@ -14,7 +14,7 @@ use transaction::Transaction;
 
 use super::{Backend, Connection, Row};
 use crate::entry::Shelf;
-use crate::search::{Candidates, Probe};
+use crate::search::{Candidates, Probe, Searches};
 use crate::{Error, Result};
 
 pub(super) struct Postgres {
@@ -46,7 +46,7 @@ impl Backend for Postgres {
         search::candidates(&Transaction::read(self)?, shelf, probe)
     }
 
-    fn warm(&self, _shelf: Shelf) -> Result<()> {
+    fn warm(&self, _shelf: Shelf, _expected: Searches) -> Result<()> {
         Ok(())
     }
 

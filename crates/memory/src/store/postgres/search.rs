@@ -14,6 +14,7 @@ use crate::Result;
 use crate::entry::{Entry, Key, Shelf};
 use crate::search::{Candidates, Filter, Probe, Statistics};
 use crate::store::index::Index;
+use crate::store::index::summary::Summary;
 
 /// A view within both limits is cheaper to read than to search.
 const SMALL_VIEW_ENTRIES: i64 = 500;
@@ -34,11 +35,12 @@ pub(super) fn candidates(
     // Statistics lag behind an import, and a plan that trusts them can read a whole table.
     db.script("SET LOCAL enable_seqscan = off")?;
     if search.is_small()? {
-        let mut index = Index::default();
+        let (mut index, mut entries) = (Index::default(), HashMap::new());
         for entry in search.entries("TRUE")? {
-            index.apply(0, entry.key, Some(entry));
+            index.put(&Summary::of(&entry));
+            entries.insert(entry.key, entry);
         }
-        return Ok(index.search(probe));
+        return index.search(probe, &|key| Ok(entries[&key].clone()));
     }
     let (statistics, graph) = search.statistics()?;
     let mut keys = search.by_keywords(&statistics)?;

@@ -2,32 +2,42 @@
 //!
 //! Searches run on an [`Index`] in memory, which catches up with the file before each one.
 
+mod entries;
 mod transaction;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, PoisonError, RwLock, RwLockWriteGuard};
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use rusqlite::ErrorCode;
+use rusqlite::config::DbConfig;
 use transaction::Transaction;
 
-use super::index::Index;
+use super::index::{Index, Source};
 use super::{Backend, Connection};
 use crate::entry::Shelf;
-use crate::search::{Candidates, Probe};
+use crate::search::{Candidates, Probe, Searches};
 use crate::{Error, Result};
 
 /// How long a writer waits for the others.
 const PATIENCE: Duration = Duration::from_secs(60);
+const CACHE_KILOBYTES: i64 = 1024;
 
 pub(super) struct Sqlite {
     path: PathBuf,
     idle: Mutex<Vec<rusqlite::Connection>>,
     /// This process's writers queue here, which is fairer and faster than polling the file's lock.
     writing: Mutex<()>,
-    indexes: Mutex<HashMap<Shelf, Arc<RwLock<Index>>>>,
+    indexes: Mutex<HashMap<Shelf, Arc<RwLock<Mirror>>>>,
+}
+
+/// A shelf as it was at one revision.
+#[derive(Default)]
+struct Mirror {
+    revision: i64,
+    index: Index,
 }
 
 impl Sqlite {
@@ -53,20 +63,38 @@ impl Sqlite {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(connection);
     }
 
-    fn current_index(&self, shelf: Shelf) -> Result<Arc<RwLock<Index>>> {
-        let index = Arc::clone(
+    /// A view begins only once the mirror is locked, so that neither is ever ahead of the other.
+    fn with_index<T>(
+        &self,
+        shelf: Shelf,
+        work: impl FnOnce(&Index, Source<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let shared = Arc::clone(
             self.indexes.lock().unwrap_or_else(PoisonError::into_inner).entry(shelf).or_default(),
         );
-        let view = Transaction::read(self)?;
-        let seen = index.read().unwrap_or_else(PoisonError::into_inner).revision();
-        if view.latest_revision(shelf)? > seen {
-            let mut index = index.write().unwrap_or_else(PoisonError::into_inner);
-            view.changes(shelf, index.revision(), |revision, key, entry| {
-                index.apply(revision, key, entry);
-                Ok(())
-            })?;
+        let mut mirror = shared.read().unwrap_or_else(PoisonError::into_inner);
+        let mut view = Transaction::read(self)?;
+        if view.latest_revision(shelf)? != mirror.revision {
+            drop((view, mirror));
+            let mut behind = shared.write().unwrap_or_else(PoisonError::into_inner);
+            view = Transaction::read(self)?;
+            behind.catch_up(&view, shelf)?;
+            mirror = RwLockWriteGuard::downgrade(behind);
         }
-        Ok(index)
+        work(&mirror.index, &|key| view.entry(shelf, key))
+    }
+}
+
+impl Mirror {
+    fn catch_up(&mut self, view: &Transaction<'_>, shelf: Shelf) -> Result<()> {
+        let latest = view.latest_revision(shelf)?;
+        let is_deleted = latest < self.revision;
+        if is_deleted || self.index.is_mostly_vacant() {
+            *self = Self::default();
+        }
+        view.replay(shelf, self.revision, &mut self.index)?;
+        self.revision = latest;
+        Ok(())
     }
 }
 
@@ -84,12 +112,11 @@ impl Backend for Sqlite {
     }
 
     fn candidates(&self, shelf: Shelf, probe: &Probe<'_>) -> Result<Candidates> {
-        let index = self.current_index(shelf)?;
-        Ok(index.read().unwrap_or_else(PoisonError::into_inner).search(probe))
+        self.with_index(shelf, |index, source| index.search(probe, source))
     }
 
-    fn warm(&self, shelf: Shelf) -> Result<()> {
-        self.current_index(shelf).map(drop)
+    fn warm(&self, shelf: Shelf, expected: Searches) -> Result<()> {
+        self.with_index(shelf, |index, source| index.warm(expected, source))
     }
 
     /// Deleted rows are already zeroed, but their old pages are still in the write-ahead log, and
@@ -123,6 +150,10 @@ fn connect(path: &Path) -> rusqlite::Result<rusqlite::Connection> {
     let connection = rusqlite::Connection::open(path)?;
     connection.busy_timeout(PATIENCE)?;
     connection.set_prepared_statement_cache_capacity(64);
+    // Otherwise a statement with `LIMIT ?` is compiled again each time that it runs.
+    connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
+    // Each request in progress has a connection, and the system keeps the file's pages for them all.
+    connection.pragma_update(None, "cache_size", -CACHE_KILOBYTES)?;
     connection.execute_batch(
         "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;",
     )?;

@@ -2,14 +2,12 @@
 
 use std::sync::{MutexGuard, PoisonError};
 
-use jiff::Timestamp;
 use rusqlite::types::{Assign, ValueRef};
 use rusqlite::{ToSql, params_from_iter};
 
 use super::Sqlite;
 use crate::entry::{Entry, Key, Shelf};
-use crate::store::packing::{pack, unpack};
-use crate::store::{Connection, FromValue, Row, Value};
+use crate::store::{Connection, Row, Value};
 use crate::{Error, Result, values};
 
 /// What each format version adds to the portable schema.
@@ -38,42 +36,8 @@ impl<'a> Transaction<'a> {
         Ok(transaction)
     }
 
-    fn connection(&self) -> &rusqlite::Connection {
+    pub fn connection(&self) -> &rusqlite::Connection {
         self.connection.as_ref().expect("the connection is taken only on drop")
-    }
-
-    pub fn latest_revision(&self, shelf: Shelf) -> Result<i64> {
-        let sql = "SELECT COALESCE(MAX(revision), 0) FROM entries WHERE bank = ?1 AND kind = ?2";
-        let db: &dyn Connection = self;
-        Ok(db.value(sql, values![shelf.bank, shelf.kind as i64])?.unwrap_or_default())
-    }
-
-    /// Hands over each change to `shelf` after the revision `seen`. No entry means a removal.
-    pub fn changes(
-        &self,
-        shelf: Shelf,
-        seen: i64,
-        mut take: impl FnMut(i64, Key, Option<Entry>) -> Result<()>,
-    ) -> Result<()> {
-        let mut statement = self.connection().prepare_cached(
-            "SELECT revision, key, at, labels, passages FROM entries
-             WHERE bank = ?1 AND kind = ?2 AND revision > ?3 ORDER BY revision",
-        )?;
-        let mut rows = statement.query([shelf.bank, shelf.kind as i64, seen])?;
-        while let Some(row) = rows.next()? {
-            let key = row.get(1)?;
-            let entry = match (row.get_ref(3)?, row.get_ref(4)?) {
-                (ValueRef::Text(labels), ValueRef::Blob(passages)) => Some(Entry {
-                    key,
-                    at: Timestamp::from_value(value(row.get_ref(2)?)?),
-                    labels: serde_json::from_slice(labels)?,
-                    passages: unpack(passages)?,
-                }),
-                _ => None,
-            };
-            take(row.get(0)?, key, entry)?;
-        }
-        Ok(())
     }
 }
 
@@ -93,7 +57,7 @@ impl Connection for Transaction<'_> {
     }
 
     fn scan_entries(&self, shelf: Shelf, take: &mut dyn FnMut(Entry) -> Result<()>) -> Result<()> {
-        self.changes(shelf, 0, |_, _, entry| entry.map_or(Ok(()), &mut *take))
+        self.each_entry(shelf, take)
     }
 
     /// SQLite does that by itself.
@@ -107,13 +71,7 @@ impl Connection for Transaction<'_> {
     }
 
     fn put_entry(&self, shelf: Shelf, entry: &Entry) -> Result<()> {
-        let (labels, passages) = (serde_json::to_string(&entry.labels)?, pack(&entry.passages));
-        self.execute(
-            "REPLACE INTO entries (bank, kind, key, at, labels, passages)
-             VALUES (?1, ?2, ?3, ?4, ?5, ?6)",
-            values![shelf.bank, shelf.kind as i64, entry.key, entry.at, labels, passages],
-        )?;
-        Ok(())
+        self.write_entry(shelf, entry)
     }
 
     fn remove_entry(&self, shelf: Shelf, key: Key) -> Result<()> {
