@@ -12,7 +12,7 @@ pub enum Dimension {
     Grade,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy)]
 pub struct Amount {
     pub value: f64,
     pub dimension: Dimension,
@@ -81,9 +81,24 @@ impl Amount {
     }
 }
 
+impl PartialEq for Amount {
+    fn eq(&self, other: &Self) -> bool {
+        self.partial_cmp(other) == Some(Ordering::Equal)
+    }
+}
+
 impl PartialOrd for Amount {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        self.value.partial_cmp(&other.value).filter(|_| self.dimension == other.dimension)
+        // A setting leaves its unit out. Below a thousand, it is seldom milliseconds.
+        let could_be_seconds = |bare: &Self, timed: &Self| {
+            bare.dimension == Dimension::Count
+                && bare.value < 1e3
+                && timed.dimension == Dimension::Seconds
+        };
+        let is_comparable = self.dimension == other.dimension
+            || could_be_seconds(self, other)
+            || could_be_seconds(other, self);
+        self.value.partial_cmp(&other.value).filter(|_| is_comparable)
     }
 }
 

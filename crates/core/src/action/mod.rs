@@ -10,6 +10,7 @@ mod likeness;
 mod prose;
 mod script;
 mod step;
+mod switch;
 mod target;
 mod vocabulary;
 mod word;

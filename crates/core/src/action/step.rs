@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 
 use super::Vocabulary;
 use super::amount::Amount;
-use super::target::{self, Role, Term};
-use super::vocabulary::verbs::{CHANGE, DISABLE, LOWER, RAISE, Relation, Senses};
+use super::target::{self, MAX_TERMS, Role, Term};
+use super::vocabulary::verbs::{CHANGE, DISABLE, LOWER, RAISE, RUN, Relation, Senses};
 use super::word::Word;
 
 #[derive(Debug, Clone)]
@@ -44,6 +44,9 @@ impl Draft {
     }
 
     pub fn finish(mut self, vocabulary: &Vocabulary) -> Step {
+        if vocabulary.verbs().is_vague(&self.verb) {
+            self.follow_switch(vocabulary.verbs());
+        }
         self.follow_cues(vocabulary);
         if self.adjusts() {
             self.follow_values();
@@ -140,7 +143,10 @@ impl Draft {
 
     /// Its numbers are values, and no part of any name.
     pub fn adjusts(&self) -> bool {
-        self.verb.is_empty() || [CHANGE, RAISE, LOWER].iter().any(|verb| self.verb.has(verb))
+        let takes_from_a_value = self.verb.is_only(RUN) && self.old_value.is_some();
+        takes_from_a_value
+            || self.verb.is_empty()
+            || [CHANGE, RAISE, LOWER].iter().any(|verb| self.verb.has(verb))
     }
 }
 
@@ -186,6 +192,9 @@ pub fn combine(vocabulary: &Vocabulary, steps: Vec<Step>) -> Vec<Step> {
         }
         if let Some(last) = combined.last_mut() {
             share_target(last, &mut step);
+            if step.follows_through && !last.follows_through {
+                last.take_context_from(&step);
+            }
         }
         let whole = combined.iter_mut().rev().find_map(|first| {
             let verb = verbs.sequence(&first.verb, &step.verb)?;
@@ -211,6 +220,13 @@ fn share_target(first: &mut Step, then: &mut Step) {
 impl Step {
     pub fn has_target(&self) -> bool {
         self.terms.iter().any(Term::is_specific)
+    }
+
+    /// In `git revert 1a2b3c4 && deploy cart`, only the deploy says what is reverted.
+    fn take_context_from(&mut self, then: &Self) {
+        let room = MAX_TERMS.saturating_sub(self.terms.len());
+        let named = then.terms.iter().filter(|term| term.is_specific()).take(room);
+        self.terms.extend(named.map(|term| Term { role: Role::Aside, name: 0, ..term.clone() }));
     }
 
     fn shares_target_with(&self, then: &Self, vocabulary: &Vocabulary) -> bool {

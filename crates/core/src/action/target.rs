@@ -7,7 +7,7 @@ use super::vocabulary::nouns::{NounId, Nouns};
 use super::word::{Form, Grammar, Word};
 
 /// Comparing two targets costs the product of their terms.
-const MAX_TERMS: usize = 48;
+pub const MAX_TERMS: usize = 48;
 
 /// The part that a word plays in its step.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,6 +85,11 @@ pub fn all_terms(vocabulary: &Vocabulary, words: &[(Role, Word)]) -> Vec<Term> {
             if let Some(class) = class.or_else(|| class_of_unknown(vocabulary, spelling[0])) {
                 let texts: Vec<&str> = spelling.iter().map(|word| word.text.as_str()).collect();
                 let stems = spelling.iter().map(|word| word.stem.clone()).collect();
+                let meanings = if class == Class::Name && meanings.is_empty() {
+                    nouns.numbered(&first.text)
+                } else {
+                    meanings
+                };
                 let (text, meanings) = (texts.join(" "), meanings.to_vec());
                 terms.push(Term { text, stems, meanings, class, role, name, phrase });
             } else if !first.is_content() && !first.is(Grammar::Filler) {
@@ -125,7 +130,8 @@ fn is_an_id(text: &str) -> bool {
 impl Term {
     /// Whether the two can refer to the same thing.
     pub fn matches(&self, other: &Self, nouns: &Nouns) -> bool {
-        if !self.meanings.is_empty() && !other.meanings.is_empty() {
+        let are_names = self.class == Class::Name && other.class == Class::Name;
+        if !self.meanings.is_empty() && !other.meanings.is_empty() && !are_names {
             return nouns.can_be_one(&self.meanings, &other.meanings)
                 || self.stems.iter().all(|stem| other.stems.contains(stem))
                 || other.stems.iter().all(|stem| self.stems.contains(stem));

@@ -99,6 +99,16 @@ fn a_restart_that_applies_a_change_is_not_what_was_tried() {
 }
 
 #[test]
+fn likeness_falls_as_less_is_shared() {
+    let earlier = parse("restart the cart database");
+    let likeness = |text| parse(text).likeness(&earlier, &NO_SCENE);
+    let texts =
+        ["bounce the cart database", "bounce the billing cache", "reindex the billing cache"];
+    let [same, same_verb, unrelated] = texts.map(likeness);
+    assert!(same > 0.0 && 0.0 > same_verb && same_verb > unrelated && unrelated > f32::MIN);
+}
+
+#[test]
 fn embeddings_settle_only_what_words_leave_open() {
     let calls = Cell::new(0);
     let compare = |text: &str, earlier: &str, cosine: f32| {
@@ -145,6 +155,9 @@ fn only_what_certainly_changes_nothing_is_read_only() {
         "curl -X GET -o page.html http://web/",
         "curl -X GET http://web/cache/flush",
         "ansible web -m service -a 'name=nginx state=stopped'",
+        r#"ansible web -m lineinfile -a "path=/etc/app.conf line='workers = 8'""#,
+        "docker run alpine ls",
+        "TTL for carts cut to 60",
         "psql -c 'select drop_everything()'",
         "psql -c 'explain analyze delete from carts'",
         "SELECT 1; DROP TABLE carts;",
@@ -167,6 +180,7 @@ fn a_text_mentions_what_it_proposes_and_not_what_it_reports() {
                   1. Raise the pool size, then check the logs.\n\
                   ```sh\nkubectl rollout undo deploy/cart\nkubectl get pods\n```";
     assert_eq!(mentions(advice), ["Raise the pool size", "kubectl rollout undo deploy/cart"]);
+    assert_eq!(mentions("Rerun it with more memory."), ["Rerun it with more memory"]);
     assert_eq!(mentions("The deploy is stuck and connections drop after five seconds."), [""; 0]);
 }
 

@@ -137,6 +137,12 @@ fn is_a_time_of_day(chunk: &str) -> bool {
     parts.is_some_and(|(hours, minutes)| is_two_digits(hours) && is_two_digits(minutes))
 }
 
+fn is_a_date(token: &str) -> bool {
+    token
+        .get(.."2031-01-31".len())
+        .is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok() && date.contains('-'))
+}
+
 /// Writes contractions, arrows and digit groups as the words and numbers that they stand for.
 fn spell_out(chunk: &str) -> String {
     const SHORTHAND: &[(&str, &str)] = &[
@@ -164,6 +170,9 @@ fn spell_out(chunk: &str) -> String {
 fn push_token(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
     let lower = token.to_lowercase();
     let host = token.split('/').next().unwrap_or(token);
+    if is_a_date(token) {
+        return;
+    }
     if let Some(last) = words.last_mut()
         && let Some(amount) = last.amount().and_then(|number| number.in_unit(&lower))
     {
@@ -171,7 +180,7 @@ fn push_token(words: &mut Vec<Word>, token: &str, span: &Range<usize>) {
         last.span.end = span.end;
     } else if host.parse::<Ipv4Addr>().is_ok() {
         words.push(Word::new(host, Form::Address, span));
-    } else if let Some(amount) = Amount::parse(&lower) {
+    } else if let Some(amount) = millicores(words, &lower).or_else(|| Amount::parse(&lower)) {
         words.push(Word::new(token, Form::Amount(amount), span));
     } else if let Some(version) = version(&lower) {
         words.push(Word::new(version, Form::Version, span));
@@ -201,6 +210,14 @@ fn setting_with_value(token: &str) -> Option<(&'static str, Amount)> {
     let heap = token.strip_prefix("xmx").or_else(|| token.strip_prefix("xms"));
     let grade = || Amount::grade(token.rsplit_once('.')?.1);
     heap.and_then(Amount::parse).map(|size| ("heap", size)).or_else(|| Some(("flavor", grade()?)))
+}
+
+/// `500m` is half a core where a CPU is spoken of, and minutes elsewhere.
+fn millicores(before: &[Word], token: &str) -> Option<Amount> {
+    const FURTHEST: usize = 5;
+    let amount = Amount::parse(token.strip_suffix('m')?)?;
+    let is_of_cpu = before.iter().rev().take(FURTHEST).any(|word| word.text == "cpu");
+    is_of_cpu.then_some(Amount { value: amount.value / 1000.0, ..amount })
 }
 
 /// "4x" and "tenfold".

@@ -174,6 +174,10 @@ impl<'a> Arguments<'a> {
         Some(fit)
     }
 
+    pub fn names_target(&self) -> bool {
+        self.options.iter().any(|option| option.usage == Some(OptionUse::Target))
+    }
+
     pub fn has_option(&self, pattern: &str) -> bool {
         self.options.iter().any(|option| option.fits(pattern))
     }

@@ -7,13 +7,11 @@ use crate::action::amount::Amount;
 use crate::action::step::{Draft, Step};
 use crate::action::target::Role;
 use crate::action::vocabulary::tools::{OptionUse, Tool, program_name};
-use crate::action::vocabulary::verbs::{CHANGE, DISABLE, ENABLE, Found, LOOK, RUN, Senses};
+use crate::action::vocabulary::verbs::{CHANGE, Found, LOOK, RUN};
 use crate::action::word::{Form, Word};
 
 /// One argument can be a whole manifest.
 const MAX_WORDS: usize = 96;
-/// A setting's name is looked for among this many words before its value.
-const LONGEST_SETTING: usize = 4;
 
 pub struct Line<'a> {
     vocabulary: &'a Vocabulary,
@@ -80,9 +78,7 @@ impl<'a> Line<'a> {
         }
         options.iter().for_each(|option| self.add_option(option));
         around.words.iter().for_each(|(role, text)| self.add(*role, text));
-        if self.vocabulary.verbs().is_vague(&self.draft.verb) {
-            self.follow_switch();
-        } else if !self.draft.adjusts() {
+        if !self.vocabulary.verbs().is_vague(&self.draft.verb) && !self.draft.adjusts() {
             self.keep_numbers_as_names();
         }
         (!self.draft.verb.is_only(LOOK)).then(|| self.draft.finish(self.vocabulary))
@@ -170,45 +166,6 @@ impl<'a> Line<'a> {
             self.draft.words.retain(|(role, _)| *role != Role::Object);
             self.take_verb(verb, objects);
         }
-    }
-
-    /// `cache=false` disables the cache, and so does `disable_cache=true`.
-    fn follow_switch(&mut self) {
-        let words = &self.draft.words;
-        let position = |(at, (_, word)): (usize, &(Role, Word))| Some((at, switch_position(word)?));
-        let Some((at, is_on)) = words.iter().enumerate().rev().find_map(position) else { return };
-        let switched = self.verb_of_switch(&words[..at]);
-        let verb = if is_on { switched } else { self.vocabulary.verbs().opposites(&switched) };
-        if self.draft.new_values.is_empty() {
-            self.draft.verb = Senses::default();
-        }
-        self.draft.verb.extend(&verb);
-        self.draft.words.remove(at);
-    }
-
-    /// What turning on the setting that `words` end with does. Most settings are just enabled.
-    fn verb_of_switch(&self, words: &[(Role, Word)]) -> Senses {
-        let verbs = self.vocabulary.verbs();
-        let name = words.iter().rev().take(LONGEST_SETTING).map(|(_, word)| word);
-        let evoked: Vec<Senses> = name.map(|word| verbs.evoked_by(&word.stem)).collect();
-        if evoked.iter().any(|senses| senses.has(DISABLE)) {
-            return Senses::of(DISABLE);
-        }
-        let mut senses = Senses::of(ENABLE);
-        if let Some(last) = evoked.first().filter(|_| words.last().is_some_and(|(_, w)| !w.joined))
-        {
-            senses.extend(last);
-        }
-        senses
-    }
-}
-
-fn switch_position(word: &Word) -> Option<bool> {
-    match word.text.as_str() {
-        _ if word.form == Form::Part => None,
-        "true" | "on" | "yes" | "active" => Some(true),
-        "false" | "off" | "no" | "none" | "inactive" | "never" => Some(false),
-        _ => None,
     }
 }
 

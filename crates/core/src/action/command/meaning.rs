@@ -8,7 +8,7 @@ use crate::action::Vocabulary;
 use crate::action::step::Step;
 use crate::action::target::Role;
 use crate::action::vocabulary::file::List;
-use crate::action::vocabulary::tools::{OptionUse, Tool};
+use crate::action::vocabulary::tools::Tool;
 use crate::action::vocabulary::verbs::LOOK;
 
 pub enum Meaning {
@@ -60,7 +60,10 @@ pub fn of(
                     is_trusted && !subcommand::is_in_doubt(vocabulary, look, arguments);
                 return Meaning::of_looking(is_certain);
             }
-            read_subcommand(&mut line, found, arguments);
+            match best_shape(&vocabulary.tools().any, arguments).filter(|_| found.is_none()) {
+                Some(Shape::Does(prose, fit)) => read_shape(&mut line, prose, &fit, arguments),
+                _ => read_subcommand(&mut line, found, arguments),
+            }
         }
     }
     line.finish(&arguments.options, around).into()
@@ -144,10 +147,8 @@ fn read_subcommand(
     if let Some(found) = found {
         line.take_verb(found.verb, found.words);
     }
-    let names_target =
-        arguments.options.iter().any(|option| option.usage == Some(OptionUse::Target));
-    let groups =
-        verb_at.filter(|at| names_target || at + 1 < arguments.operands.len()).unwrap_or(0);
+    let is_followed = |at: &usize| arguments.names_target() || at + 1 < arguments.operands.len();
+    let groups = verb_at.filter(is_followed).unwrap_or(0);
     for (at, operand) in arguments.operands.iter().enumerate() {
         let role = if at < groups || operand.is_doubtful { Role::Detail } else { Role::Object };
         if Some(at) != verb_at {

@@ -163,7 +163,8 @@ fn unquoted_tokens(line: &str) -> Vec<&str> {
 
 fn is_shell_syntax(token: &str) -> bool {
     let is_option =
-        token.strip_prefix('-').is_some_and(|name| name.contains(char::is_alphanumeric));
+        token.strip_prefix('-').is_some_and(|name| name.contains(char::is_alphanumeric))
+            || token.strip_prefix('+').is_some_and(|name| name.starts_with(char::is_alphabetic));
     is_option || matches!(token, "&&" | "||" | "|" | ">" | ">>") || token.starts_with("<<")
 }
 

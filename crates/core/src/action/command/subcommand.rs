@@ -35,13 +35,24 @@ pub fn find(vocabulary: &Vocabulary, arguments: &Arguments<'_>) -> Option<Subcom
     let others = switches.chain([program_name(arguments.program())]).map(|text| (None, text));
     let found =
         operands.chain(others).filter_map(|(at, text)| Some((read(vocabulary, text, at)?, text)));
+    // Where options name the target, every operand is a subcommand, and the last says what is done.
+    let ends_in_verb = arguments.names_target();
+    let is_cmdlet = arguments.program().starts_with(char::is_uppercase);
     let best = found.min_by_key(|(found, text)| {
         let is_path = text.contains(['/', '.', '=']);
         let is_weak = found.verb.senses.is_only(RUN)
             || found.verb.senses.is_only(LOOK) && found.verb.positions != [0];
+        let is_aside =
+            if is_cmdlet { *text != arguments.program() } else { found.operand.is_none() };
         // Of two words that could each be a noun, the later is the verb: `link set`.
-        let as_noun = found.is_noun(vocabulary).then_some(Reverse(found.operand));
-        (is_weak, is_path, found.operand.is_none(), as_noun)
+        let is_noun = found.is_noun(vocabulary);
+        (
+            is_weak,
+            is_path,
+            is_aside,
+            is_noun,
+            (is_noun || ends_in_verb).then_some(Reverse(found.operand)),
+        )
     });
     best.map(|(found, _)| found).or_else(|| {
         let (verb, rest) = vocabulary.verbs().prefix(arguments.operands.first()?.text)?;

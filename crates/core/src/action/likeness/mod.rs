@@ -56,6 +56,6 @@ impl<'a> Likeness<'a> {
 fn signs(proposed: &Step, earlier: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f32)>> {
     let mut signs = verbs::signs(proposed, earlier, backdrop)?;
     let overlap = Overlap::new(proposed, earlier, backdrop);
-    signs.extend(overlap.signs().chain([(Sign::Doubt, 1.0)]));
+    signs.extend(overlap.signs().chain([(Sign::Prior, 1.0)]));
     (!overlap.is_contradiction()).then_some(signs)
 }

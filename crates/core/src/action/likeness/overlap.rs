@@ -9,7 +9,7 @@ use super::side::{Side, Standing};
 use super::sign::Sign;
 use crate::action::Vocabulary;
 use crate::action::step::Step;
-use crate::action::target::{Class, Role};
+use crate::action::target::{Class, Label, Role};
 use crate::action::vocabulary::file::NounClass;
 use crate::action::vocabulary::verbs::{LOWER, RAISE};
 
@@ -42,7 +42,7 @@ impl<'a> Overlap<'a> {
             .chain(self.signs_of_parallels())
     }
 
-    fn signs_of_sharing(&self) -> [(Sign, f32); 7] {
+    fn signs_of_sharing(&self) -> [(Sign, f32); 6] {
         let is_prose = self.steps[0].tool.is_none();
         let is_alias = |s: &Standing<'_>| s.is(NounClass::Thing) && !s.is_odd() && !s.is_verbatim;
         let is_news = |s: &Standing<'_>| s.tells_apart() && !s.is_odd() && s.is_foreign();
@@ -50,29 +50,25 @@ impl<'a> Overlap<'a> {
         let is_in_reason = |s: &Standing<'_>| s.tells_apart() && s.echoes == [Role::Aside];
         let is_unplaced = |s: &Standing<'_>| s.tells_apart() && s.is_foreign();
         let said = self.proposed.all().filter(|s| s.term.role != Role::Aside);
+        let length = said.take(MANY_TERMS).count() as f32 / MANY_TERMS as f32;
+        let cover = self.proposed.cover().max(self.earlier.cover());
         [
-            (Sign::Cover, self.proposed.cover().max(self.earlier.cover())),
             Sign::SharedNews.when(self.both(|side| side.has(is_news))),
             Sign::SharedLabel.when(self.either(|side| side.has(is_label))),
             Sign::SharedAside.when(self.either(|side| side.has(is_in_reason))),
             Sign::Alias.when(is_prose && self.proposed.has(is_alias)),
             (Sign::Described, self.in_each(is_unplaced, is_unplaced)),
-            (
-                if is_prose { Sign::Wordy } else { Sign::LongCommand },
-                said.take(MANY_TERMS).count() as f32 / MANY_TERMS as f32,
-            ),
+            (if is_prose { Sign::Wordy } else { Sign::LongCommand }, length * cover.sqrt()),
         ]
     }
 
-    fn signs_of_names(&self) -> [(Sign, f32); 9] {
+    fn signs_of_names(&self) -> [(Sign, f32); 10] {
         let is_written_as_name = |s: &Standing<'_>| s.term.class == Class::Name;
         let is_stranger = |s: &Standing<'_>| s.is_name() && s.is_foreign() && !s.is_in_shared_name;
         let is_foreign_object = |s: &Standing<'_>| {
             s.is(NounClass::Thing) && s.is_foreign() && s.term.role == Role::Object
         };
-        let has_other_kind = |side: &Side<'_>| {
-            side.kinds().next().is_some() && !side.kinds().any(Standing::is_shared)
-        };
+        let is_version = |s: &Standing<'_>| s.term.class == Class::Label(Label::Version);
         [
             (Sign::Mismatch, self.in_each(|_| true, |_| true)),
             (Sign::SiblingNames, self.in_each(|s| s.is_in_shared_name, |s| s.is_in_shared_name)),
@@ -86,7 +82,10 @@ impl<'a> Overlap<'a> {
             ),
             (Sign::OtherService, self.in_each(|s| s.is_new(), |s| s.presence == Presence::Service)),
             Sign::OtherObject.when(self.proposed.has_only_objects(|s| s.is_odd())),
-            Sign::OtherKind.when(self.both(has_other_kind)),
+            Sign::Displaced.when(self.either_way(acts_on_the_place_of)),
+            Sign::OtherVersion.when(self.both(|side| {
+                side.has(is_version) && side.all().all(|s| !is_version(s) || s.is_odd())
+            })),
             (Sign::Foreign, self.in_either(is_stranger)),
             (Sign::ForeignPart, self.proposed.oddness(is_foreign_object)),
         ]
@@ -106,7 +105,8 @@ impl<'a> Overlap<'a> {
     /// Where two steps are put in the same way, a word that differs was chosen to differ.
     fn signs_of_parallels(&self) -> Vec<(Sign, f32)> {
         let [a, b] = self.steps;
-        if a.spelling.is_none() || a.spelling != b.spelling || a.tool != b.tool {
+        if a.spelling.is_none() && a.tool.is_none() || a.spelling != b.spelling || a.tool != b.tool
+        {
             return Vec::new();
         }
         let takes_a_place = |new: &Standing<'_>| {
@@ -166,4 +166,13 @@ impl<'a> Overlap<'a> {
     pub fn either_way(&self, holds: impl Fn(&Side<'a>, &Side<'a>) -> bool) -> bool {
         holds(&self.proposed, &self.earlier) || holds(&self.earlier, &self.proposed)
     }
+}
+
+/// It acts on the machine, and the other on something that runs there.
+fn acts_on_the_place_of(host: &Side<'_>, guest: &Side<'_>) -> bool {
+    let is_their_place = |s: &Standing<'_>| s.echoes.contains(&Role::Place) && s.is_verbatim;
+    let mut named = host.all().filter(|s| s.tells_apart()).peekable();
+    named.peek().is_some()
+        && named.all(is_their_place)
+        && guest.has_only_objects(|s| !s.is_shared() || s.echoes == [Role::Place])
 }

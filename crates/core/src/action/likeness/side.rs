@@ -82,8 +82,12 @@ impl<'a> Side<'a> {
 impl<'a> Standing<'a> {
     fn new(term: &'a Term, own: &Step, other: &Step, backdrop: &Backdrop<'_>) -> Self {
         let nouns = backdrop.vocabulary.nouns();
+        let each_has_an_id = [own, other].iter().all(|step| step.terms.iter().any(Term::is_id));
+        // `eth0` is "the interface", unless the other step says which interface it means.
+        let needs_its_name = each_has_an_id && term.is_id() && term.class == Class::Name;
         let is_match = |theirs: &&Term| {
             theirs.matches(term, nouns)
+                && (!needs_its_name || theirs.shares_a_word_with(term))
                 && !stands_for_a_rival(theirs, other, term, nouns)
                 && !stands_for_a_rival(term, own, theirs, nouns)
         };
@@ -93,7 +97,6 @@ impl<'a> Standing<'a> {
             !theirs.equals(term) && (theirs.is_kind() || own.terms.iter().any(|t| t.equals(theirs)))
         };
         let is_loose = !term.is_kind() && !matching.is_empty() && matching.iter().all(is_wider);
-        let each_has_an_id = [own, other].iter().all(|step| step.terms.iter().any(Term::is_id));
         if matching.is_empty() && !each_has_an_id {
             let is_spare = |theirs: &&Term| !own.terms.iter().any(|t| t.matches(theirs, nouns));
             let spare = other.terms.iter().filter(is_spare);

@@ -2,8 +2,8 @@
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sign {
-    /// Having the same verb is not enough.
-    Doubt,
+    /// Where the sum starts.
+    Prior,
     /// The cosine of the two steps' embeddings.
     Closeness,
 
@@ -28,8 +28,6 @@ pub enum Sign {
     /// They set different values, and nothing says in which direction.
     OtherValue,
 
-    /// How much of one target the other holds.
-    Cover,
     /// They share something that the symptoms do not already name.
     SharedNews,
     /// An address, an id or a version.
@@ -40,8 +38,9 @@ pub enum Sign {
     Alias,
     /// Each has words of its own that the symptoms do not place, and these may mean one thing.
     Described,
-    /// The more words a proposal has, the less any odd one among them tells.
+    /// A long proposal that holds much of the target: an odd word in it tells little.
     Wordy,
+    /// As `Wordy`, for a command.
     LongCommand,
 
     /// Each says something that the other does not.
@@ -56,8 +55,9 @@ pub enum Sign {
     OtherService,
     /// Nothing that the proposal acts on is in the earlier step.
     OtherObject,
-    /// One acts on pods, and the other on machines.
-    OtherKind,
+    /// One acts on the place where the other acts: the host, and a service on it.
+    Displaced,
+    OtherVersion,
     /// One names something that is neither in the other nor in the symptoms.
     Foreign,
     /// The proposal acts on a known part of a system that nobody has mentioned.
@@ -80,44 +80,45 @@ pub enum Sign {
 }
 
 impl Sign {
-    /// Most are fitted by logistic regression on labelled pairs, and rounded. A few are estimates.
+    /// Fitted by logistic regression on model-labelled pairs. `UnrelatedVerbs`, `CountOrSize` and
+    /// `Displaced` are then made stricter, so that a long shared target cannot outweigh them.
     pub fn weight(self) -> f32 {
         match self {
-            Self::Doubt => 0.0,
-            Self::Closeness => 2.5,
-            Self::VagueVerbs => -0.4,
+            Self::Prior => 0.4,
+            Self::Closeness => 2.8,
+            Self::VagueVerbs => -0.2,
             Self::LikeVerbs => -0.8,
-            Self::NearVerbs => -3.0,
-            Self::LooseVerb => -1.4,
-            Self::UnknownVerb => -1.6,
-            Self::UnknownCommand => -1.3,
-            Self::OtherSubcommand => -4.0,
-            Self::UnlikelyVerb => -3.2,
-            Self::UnrelatedVerbs => -4.6,
-            Self::EvokedVerb => 0.7,
-            Self::OtherValue => -3.2,
-            Self::Cover => 0.6,
-            Self::SharedNews => 0.5,
+            Self::NearVerbs => -2.9,
+            Self::LooseVerb => -1.3,
+            Self::UnknownVerb => -1.8,
+            Self::UnknownCommand => -1.7,
+            Self::OtherSubcommand => -3.9,
+            Self::UnlikelyVerb => -3.4,
+            Self::UnrelatedVerbs => -5.3,
+            Self::EvokedVerb => 0.8,
+            Self::OtherValue => -3.8,
+            Self::SharedNews => 0.3,
             Self::SharedLabel => 1.3,
-            Self::SharedAside => 0.9,
+            Self::SharedAside => 0.6,
             Self::Alias => 1.0,
             Self::Described => 0.7,
-            Self::Wordy => 2.8,
-            Self::LongCommand => 2.0,
-            Self::Mismatch => -0.8,
-            Self::SiblingNames => -2.3,
-            Self::OtherName => -0.9,
-            Self::OtherAddressee => -2.1,
-            Self::OtherService => -2.0,
-            Self::OtherObject => -0.8,
-            Self::OtherKind => -0.3,
+            Self::Wordy => 3.7,
+            Self::LongCommand => 2.3,
+            Self::Mismatch => -0.9,
+            Self::SiblingNames => -2.1,
+            Self::OtherName => -0.8,
+            Self::OtherAddressee => -1.8,
+            Self::OtherService => -1.8,
+            Self::OtherObject => -0.6,
+            Self::Displaced => -2.2,
+            Self::OtherVersion => -1.8,
             Self::Foreign => -0.6,
-            Self::ForeignPart => -1.3,
-            Self::OtherSetting => -3.0,
-            Self::ExtraSetting => -0.9,
+            Self::ForeignPart => -1.2,
+            Self::OtherSetting => -3.6,
+            Self::ExtraSetting => -0.7,
             Self::CountOrSize => -3.0,
-            Self::Substitution => -3.1,
-            Self::Addition => -1.3,
+            Self::Substitution => -3.3,
+            Self::Addition => -1.4,
             Self::OtherScope => -1.2,
             Self::OtherDetail => -3.8,
         }

@@ -42,7 +42,8 @@ pub fn signs(a: &Step, b: &Step, backdrop: &Backdrop<'_>) -> Option<Vec<(Sign, f
     let orders =
         a.new_values.iter().flat_map(|a| b.new_values.iter().filter_map(|b| a.partial_cmp(b)));
     let differ = orders.map(|order| order.is_ne()).reduce(|a, b| a && b).unwrap_or(false);
-    let is_other_call = a.tool.is_some() && a.tool == b.tool && sign != Sign::VagueVerbs;
+    let is_other_call =
+        a.tool.is_some() && a.tool == b.tool && sign != Sign::VagueVerbs && a.verb != b.verb;
     let is_evoked = evokes(a, &second, backdrop) || evokes(b, &first, backdrop);
     Some(vec![
         (sign, 1.0),

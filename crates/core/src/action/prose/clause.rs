@@ -45,7 +45,8 @@ fn clauses_of(vocabulary: &Vocabulary, sentence: &[Word]) -> Vec<Clause> {
     }
     for at in 1..clauses.len() {
         // "Find the stuck job and kill it".
-        if !clauses[at - 1].is_done() && !clauses[at].words.iter().any(Word::is_content) {
+        let refers_back = clauses[at].is_done() && !clauses[at].words.iter().any(Word::is_content);
+        if refers_back && !clauses[at - 1].is_done() {
             clauses[at].words = clauses[at - 1].words.clone();
         }
     }

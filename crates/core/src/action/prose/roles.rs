@@ -5,7 +5,7 @@ use crate::action::Vocabulary;
 use crate::action::amount::Dimension;
 use crate::action::step::Draft;
 use crate::action::target::Role;
-use crate::action::vocabulary::verbs::{CHANGE, ROLLBACK};
+use crate::action::vocabulary::verbs::{CHANGE, LOWER, RAISE, ROLLBACK, Senses};
 use crate::action::word::{Form, Grammar, Word};
 
 pub fn draft(vocabulary: &Vocabulary, text: &str, clause: &Clause) -> Draft {
@@ -24,7 +24,9 @@ pub fn draft(vocabulary: &Vocabulary, text: &str, clause: &Clause) -> Draft {
         if role == Role::Aside && has_object && word.span.start > clause.span.start {
             end = end.min(word.span.start);
         }
-        note_value(&mut draft, role, &clause.words[..=at]);
+        if !is_a_difference(vocabulary, &clause.words[at..]) {
+            note_value(&mut draft, role, &clause.words[..=at]);
+        }
         let is_serial =
             word.amount().is_some() && !draft.adjusts() && numbers_something(&clause.words, at);
         draft.words.push((
@@ -97,6 +99,12 @@ fn states_purpose(vocabulary: &Vocabulary, words: &[Word]) -> bool {
     let is_verb = vocabulary.verbs().is_base_form(next) && !vocabulary.nouns().knows(next);
     let is_plain = next.form == Form::Plain && !next.is(Grammar::Article);
     to.text == "to" && is_plain && (takes_object || is_verb && !rest.is_empty())
+}
+
+/// "Three more" and "three times as many" do not say how many there will be.
+fn is_a_difference(vocabulary: &Vocabulary, words: &[Word]) -> bool {
+    let cued = vocabulary.verbs().cue(&Senses::default(), &words[1..]);
+    cued.has(RAISE) || cued.has(LOWER)
 }
 
 fn note_value(draft: &mut Draft, role: Role, words: &[Word]) {

@@ -98,6 +98,7 @@ pub struct CommandsEntry {
     pub origin: List,
     pub destination: List,
     pub old_value: List,
+    pub does: BTreeMap<String, List>,
 }
 
 #[derive(Debug, Default, Deserialize)]

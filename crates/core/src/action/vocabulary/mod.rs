@@ -2,6 +2,7 @@
 
 pub mod file;
 pub mod nouns;
+mod phrases;
 pub mod tools;
 pub mod verbs;
 

@@ -85,6 +85,13 @@ impl Nouns {
         })
     }
 
+    /// What a name such as `db12` or `eth0` is one of.
+    pub fn numbered(&self, name: &str) -> &[NounId] {
+        let series = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        let meanings = self.by_spelling.get(&key(series)).filter(|_| series.len() < name.len());
+        meanings.map_or(&[], Vec::as_slice)
+    }
+
     pub fn knows(&self, word: &Word) -> bool {
         self.opening(&[word]).is_some()
     }

@@ -64,6 +64,8 @@ pub struct Tools {
     /// Tools whose commands people write without the tool's name, in capitals.
     bare: Vec<String>,
     options: Options,
+    /// Holds the shapes that are tried where a command has no verb of its own.
+    pub any: Tool,
     pub looks: List,
     pub noise: List,
     pub rehearsals: List,
@@ -88,6 +90,7 @@ impl Tools {
     }
 
     fn add_conventions(&mut self, entry: &CommandsEntry) {
+        self.any.does.extend(entry.does.clone());
         self.looks.add(&entry.looks);
         self.noise.add(&entry.noise);
         self.rehearsals.add(&entry.rehearsals);

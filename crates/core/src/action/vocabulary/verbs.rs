@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::VocabularyError;
 use super::file::{File, List};
+use super::phrases::Phrases;
 use crate::action::word::{self, Grammar, Word};
 
 /// The verbs that the readers themselves conclude, from values or from grammar.
@@ -90,19 +91,6 @@ pub enum Relation {
     Opposite,
 }
 
-/// The stems of a phrase. In "roll .. back", other words may come between `head` and `tail`.
-struct Phrase {
-    head: Vec<String>,
-    tail: Vec<String>,
-    verb: String,
-    /// For a cue, the verb that it must follow. Any vague verb will do if there is none.
-    after: Option<String>,
-}
-
-/// Phrases by their first stem.
-#[derive(Default)]
-struct Phrases(HashMap<String, Vec<Phrase>>);
-
 type Pairs = HashSet<(String, String)>;
 
 #[derive(Default)]
@@ -158,7 +146,7 @@ impl Verbs {
     pub fn opening(&self, words: &[Word]) -> Option<Found> {
         let first = words.first().filter(|word| !names_a_doer(word) || self.is_base_form(word))?;
         let reach = self.reach(words);
-        let phrases = self.phrases.starting(first);
+        let phrases = self.phrases.starting(&first.stem);
         let matches: Vec<_> = phrases.filter_map(|p| Some((p.find(words, reach)?, p))).collect();
         let all = matches.iter().map(|(positions, _)| positions);
         let best = all.max_by_key(|positions| (positions.len(), Reverse(positions.last())))?;
@@ -201,7 +189,7 @@ impl Verbs {
     /// The definite verbs that one stem is a word or a cue for.
     pub fn evoked_by(&self, stem: &str) -> Senses {
         let all = [&self.phrases, &self.cues].into_iter();
-        let phrases = all.filter_map(|phrases| phrases.0.get(stem)).flatten();
+        let phrases = all.flat_map(|phrases| phrases.starting(stem));
         let mut senses = Senses::default();
         phrases.filter(|phrase| phrase.is_one_word()).for_each(|phrase| senses.add(&phrase.verb));
         self.without_vague(&senses)
@@ -296,69 +284,4 @@ fn holds(pairs: &Pairs, a: &Senses, b: &Senses) -> bool {
 /// "Updater" has the stem of "update", and is no verb.
 fn names_a_doer(word: &Word) -> bool {
     ["er", "ers", "or", "ors"].iter().any(|ending| word.text.ends_with(ending))
-}
-
-impl Phrases {
-    fn add(&mut self, phrases: &List, verb: &str, after: Option<&String>) {
-        let stems = |text: &str| -> Vec<String> {
-            let words = text.split([' ', '-', '_']).filter(|word| !word.is_empty());
-            words.map(|word| word::stem(&word.to_lowercase())).collect()
-        };
-        // "Reseed" is also written "re-seed", which is split in two.
-        let hyphenated: Vec<String> = phrases
-            .iter()
-            .filter_map(|text| Some(format!("re-{}", text.strip_prefix("re")?)))
-            .collect();
-        for text in phrases.iter().chain(hyphenated.iter().map(String::as_str)) {
-            let (head, tail) = text.split_once("..").unwrap_or((text, ""));
-            let (head, tail, verb) = (stems(head), stems(tail), verb.to_owned());
-            if let Some(first) = head.first().cloned() {
-                let phrase = Phrase { head, tail, verb, after: after.cloned() };
-                self.0.entry(first).or_default().push(phrase);
-            }
-        }
-    }
-
-    fn find(&self, words: &[Word], applies: impl Fn(&Phrase) -> bool) -> Senses {
-        let mut senses = Senses::default();
-        for phrase in words.iter().take(1).flat_map(|first| self.starting(first)) {
-            if applies(phrase) && phrase.find(words, words.len()).is_some() {
-                senses.add(&phrase.verb);
-            }
-        }
-        senses
-    }
-
-    fn starting(&self, word: &Word) -> impl Iterator<Item = &Phrase> {
-        self.0.get(&word.stem).into_iter().flatten()
-    }
-}
-
-impl Phrase {
-    fn is_one_word(&self) -> bool {
-        self.head.len() == 1 && self.tail.is_empty() && self.after.is_none()
-    }
-
-    fn find(&self, words: &[Word], reach: usize) -> Option<Vec<usize>> {
-        let stands_at = |stems: &[String], at: usize| {
-            let there = words.get(at..at + stems.len());
-            there.is_some_and(|there| there.iter().map(|word| &word.stem).eq(stems))
-        };
-        let head = stands_at(&self.head, 0).then_some(0..self.head.len())?;
-        if self.tail.is_empty() {
-            return Some(head.collect());
-        }
-        let is_tail = |&at: &usize| {
-            stands_at(&self.tail, at)
-                && (at == head.end || !words[at].joined && !self.is_preposition(&words[at..]))
-        };
-        let tail = (head.end..reach).find(is_tail)?;
-        Some(head.chain(tail..tail + self.tail.len()).collect())
-    }
-
-    /// The "on" of "switch the reader on db-2" belongs to what follows, and not to the verb.
-    fn is_preposition(&self, words: &[Word]) -> bool {
-        let governs = |next: &Word| next.is_content() || next.is(Grammar::Article);
-        self.tail.len() == 1 && words[0].is(Grammar::Place) && words.get(1).is_some_and(governs)
-    }
 }
