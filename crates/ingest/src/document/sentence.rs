@@ -104,7 +104,7 @@ impl<'a> Sentence<'a> {
     }
 
     pub fn is_question(&self) -> bool {
-        self.plain.ends_with("? ")
+        self.plain.trim_end_matches([' ', '"', '”']).ends_with('?')
     }
 
     fn empty(source: &'a str) -> Self {
@@ -132,7 +132,7 @@ fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let rest = text[end..].trim_start();
         let start = text.len() - rest.len();
-        end = start + word_length(rest)?;
+        end = start + with_new_value(rest, word_length(rest)?);
         Some(start..end)
     })
 }
@@ -165,6 +165,17 @@ fn word_length(text: &str) -> Option<usize> {
         in_range &= mark != ']';
     }
     Some(text.len())
+}
+
+/// A change of value, as in `20 -> 60`, is one word.
+fn with_new_value(text: &str, length: usize) -> usize {
+    let is_number = |text: &&str| text.starts_with(|mark: char| mark.is_ascii_digit());
+    let rest = text[length..].trim_start();
+    let value = rest.strip_prefix("->").or(rest.strip_prefix('→')).map(str::trim_start);
+    match value.filter(|value| is_number(&text) && is_number(value)) {
+        Some(value) => text.len() - value.len() + word_length(value).unwrap_or_default(),
+        None => length,
+    }
 }
 
 fn is_address(text: &str) -> bool {

@@ -81,7 +81,7 @@ impl<'a> Account<'a> {
 
     fn add_line(&mut self, line: Line<'a>, previous: Option<Line<'a>>) {
         if let Some(change) = target::change_named_in(line.sentence) {
-            self.latest_change = Some(target::uncapitalised(change));
+            self.latest_change = Some(change);
         }
         let mut mentions = mention::find(line.sentence, line.is_log);
         let mut reports = report::find(line.sentence);
@@ -104,22 +104,32 @@ impl<'a> Account<'a> {
     }
 
     fn add_news(&mut self, reports: impl IntoIterator<Item = Report>, line: Line<'a>) {
-        let follows_deed = self.steps.last().is_some_and(|step| {
-            let is_tried = |deed: &Deed<'_>| deed.acts_at_once() || deed.is_tentative();
-            line.number <= step.line.number + 1 && step.deeds.iter().any(is_tried)
-        });
-        let told = self.steps.last_mut().map_or(&mut self.opening, |step| &mut step.news);
-        let news = |report: Report| match report.news {
-            News::Setback if follows_deed => News::Persists,
-            News::Setback => News::Trouble,
-            news => news,
+        let last = self.steps.last();
+        let is_within = |sentences, is_such: fn(&Deed<'_>) -> bool| {
+            last.is_some_and(|step| {
+                line.number <= step.line.number + sentences && step.deeds.iter().any(is_such)
+            })
         };
-        told.extend(reports.into_iter().map(|report| Told { news: news(report), line }));
+        let follows_try = is_within(1, |deed| deed.acts_at_once() || deed.is_tentative());
+        let follows_remedy =
+            is_within(0, |deed| deed.is_plainly_a_fix() && deed.kind() != Kind::Vague);
+        let news = |report: Report| match report.news {
+            News::Setback if follows_try => Some(News::Persists),
+            News::Setback => Some(News::Trouble),
+            News::Shortfall => follows_remedy.then_some(News::Persists),
+            news => Some(news),
+        };
+        let told = self.steps.last_mut().map_or(&mut self.opening, |step| &mut step.news);
+        told.extend(reports.into_iter().filter_map(news).map(|news| Told { news, line }));
     }
 
     fn add_deed(&mut self, mut mention: Mention, line: Line<'a>, previous: Option<Line<'a>>) {
         self.resolve_pronoun(&mut mention, line, previous);
-        let implied = self.latest_change.clone().filter(|_| mention.verb.undoes);
+        let implied = if mention.verb.undoes {
+            self.latest_change.clone()
+        } else {
+            self.topic(&mention, line, previous).map(target::uncapitalised)
+        };
         let deed = Deed::new(mention, line, implied);
         if deed.kind() == Kind::Delivery && !deed.is_vague() {
             self.latest_change = Some(deed.target().to_owned());
@@ -129,7 +139,9 @@ impl<'a> Account<'a> {
         let is_bare_command = deed.mention.verb.name.is_empty() && deed.mention.command().is_some();
         match self.steps.last_mut() {
             // The entry has said in words what its command does.
-            Some(step) if is_bare_command && step.line.entry == line.entry => {}
+            Some(step) if is_bare_command && step.line.entry == line.entry => {
+                step.add_command(&deed)
+            }
             Some(step) if step.line.number == line.number && is_undecided(step) => step.add(deed),
             _ => self.steps.push(Step { line, deeds: vec![deed], news: Vec::new() }),
         }
@@ -139,22 +151,44 @@ impl<'a> Account<'a> {
         if !GRAMMAR.pronoun.is_in(Sentence::whole(&mention.target).all()) {
             return;
         }
-        let last_deed = self.steps.last().and_then(|step| step.deeds.last());
-        let acted_on =
-            |number| last_deed.filter(|deed| deed.line.number == number).map(Deed::target);
-        let antecedent = acted_on(line.number)
-            .or_else(|| self.latest_change.as_deref().filter(|_| mention.verb.undoes))
-            .or_else(|| target::antecedent(line.sentence, mention.words.start))
-            .or_else(|| acted_on(previous?.number))
-            .or_else(|| target::antecedent(previous?.sentence, previous?.sentence.len()));
+        let undone = self.latest_change.as_deref().filter(|_| mention.verb.undoes);
+        let antecedent =
+            self.acted_on(line).or(undone).or_else(|| self.topic(mention, line, previous));
         if let Some(antecedent) = antecedent {
             let rest = mention.target.find(' ').map_or("", |space| &mention.target[space..]);
             mention.target = target::uncapitalised(antecedent) + rest;
         }
     }
+
+    /// The thing last spoken of before a deed, in its own sentence or the one before.
+    fn topic(&self, mention: &Mention, line: Line<'a>, previous: Option<Line<'a>>) -> Option<&str> {
+        target::antecedent(line.sentence, mention.words.start)
+            .or_else(|| self.acted_on(previous?))
+            .or_else(|| target::antecedent(previous?.sentence, previous?.sentence.len()))
+            .or_else(|| target::last_identifier(previous?.sentence))
+    }
+
+    fn acted_on(&self, line: Line<'a>) -> Option<&str> {
+        let last_deed = self.steps.last()?.deeds.last()?;
+        (last_deed.line.number == line.number).then(|| last_deed.target())
+    }
 }
 
 impl<'a> Step<'a> {
+    /// It only takes back a stopgap.
+    pub fn stands_down(&self) -> bool {
+        self.deeds.iter().all(|deed| deed.mention.verb.stands_down)
+    }
+
+    /// Only the command right below a deed is sure to be the one that did it.
+    fn add_command(&mut self, command: &Deed<'a>) {
+        let is_right_below = command.line.number == self.line.number + 1;
+        if let Some(last) = self.deeds.last_mut().filter(|_| is_right_below) {
+            let command = command.mention.command().map(str::to_owned);
+            last.mention.by_command = last.mention.by_command.take().or(command);
+        }
+    }
+
     /// "Disabled it by setting the flag" and "cordoned and drained the node" are one deed each.
     fn add(&mut self, deed: Deed<'a>) {
         let Some(last) = self.deeds.last_mut() else { return self.deeds.push(deed) };

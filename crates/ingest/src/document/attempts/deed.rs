@@ -103,16 +103,32 @@ impl<'a> Deed<'a> {
             || is_by_person && self.kind() == Kind::Remedy
     }
 
-    /// The verb and the target, or the command that was run.
+    /// The verb and the target, and the command where one was given.
     pub fn action(&self) -> String {
         if let Some(command) = self.mention.command() {
             return command.to_owned();
         }
-        let implied = self.implied_target.as_deref().filter(|_| self.target().is_empty());
-        let target = implied.unwrap_or(self.target());
-        let action = format!("{} {target}", self.mention.verb.name).replace(['`', '"'], "");
+        let phrase =
+            format!("{} {}", self.mention.verb.name, self.named_target()).replace(['`', '"'], "");
+        let action = match &self.mention.by_command {
+            Some(command) => format!("{}: `{command}`", phrase.trim()),
+            None => phrase,
+        };
         let mut letters = action.trim().chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    /// Its target, with what the context adds to "rolled back", "undid the change" or "raised to 9".
+    fn named_target(&self) -> String {
+        let (own, words) = (self.target(), Sentence::whole(self.target()));
+        let undoes_unnamed =
+            self.mention.verb.undoes && (own.is_empty() || GRAMMAR.some_change.is_in(words.all()));
+        let is_only_value = self.kind() == Kind::Remedy && GRAMMAR.new_value.is_in(words.all());
+        match &self.implied_target {
+            Some(implied) if undoes_unnamed => implied.clone(),
+            Some(implied) if is_only_value => format!("{implied} {own}"),
+            _ => own.to_owned(),
+        }
     }
 
     /// The share of the shorter target's words that the other has too.

@@ -54,7 +54,7 @@ impl Setting<'_> {
             Form::Noun => self.is_done_noun().then_some(Frame::Noun),
             Form::Gerund => self.frame_of_gerund(),
             Form::Bare => self.frame_of_bare(),
-            Form::Present => self.with_subject(),
+            Form::Present => self.frame_of_present(),
             Form::Past => self.frame_of_past(),
         }
     }
@@ -107,10 +107,16 @@ impl Setting<'_> {
         (is_in_haste || was_decided).then_some(Frame::Active).or_else(|| self.going_on())
     }
 
+    /// A table's row gives who acted in one cell, and "Blocks the crawler" in the next.
+    fn frame_of_present(&self) -> Option<Frame> {
+        let opens_entry = self.is_log && self.opens_clause(self.lead) && !self.opens_noun_phrase();
+        self.with_subject().or((opens_entry && self.has_object()).then_some(Frame::Terse))
+    }
+
     fn frame_of_past(&self) -> Option<Frame> {
         let is_vague = self.usage.verb.kind == Kind::Vague;
         if self.follows(&GRAMMAR.passive) {
-            return (!is_vague || self.is_log).then_some(Frame::Passive);
+            return Some(Frame::Passive);
         }
         if self.follows(&GRAMMAR.actor) || self.has_named_actor() {
             return Some(Frame::Active);
@@ -138,9 +144,24 @@ impl Setting<'_> {
     fn is_done_noun(&self) -> bool {
         let (sentence, words) = (self.sentence, &self.usage.words);
         let opens_entry = self.is_log && (words.start <= 2 || self.opens_clause(self.lead));
-        GRAMMAR.before_noun.is_in(sentence.before(words.start))
+        let before = sentence.before(words.start);
+        GRAMMAR.before_noun.is_in(before) && !before.ends_with(" to ")
             || GRAMMAR.after_noun.is_in(sentence.from(words.end))
-            || opens_entry && sentence.word(words.end) == "of"
+            || opens_entry && self.ends_note()
+    }
+
+    /// "Restart of the proxy", "proxy restart on web1", "proxy restart"
+    fn ends_note(&self) -> bool {
+        let (sentence, words) = (self.sentence, &self.usage.words);
+        let has_bare_name = self.lead > 0
+            && !sentence.word_is(self.lead - 1, &GRAMMAR.determiner)
+            && !sentence.word_is(0, &GRAMMAR.preposition);
+        let is_note = has_bare_name
+            && self.usage.verb.acts_at_once
+            && !sentence.word(words.start).ends_with('s')
+            && !GRAMMAR.finite.is_in(sentence.all());
+        let next = sentence.word(words.end);
+        next == "of" || is_note && matches!(next, "on" | "")
     }
 
     fn opens_clause(&self, index: usize) -> bool {
@@ -201,7 +222,11 @@ impl Setting<'_> {
             && self.usage.form == Form::Past
             && self.usage.verb.acts_at_once
             && !self.sentence.word_is(name, &GRAMMAR.machine);
-        (could_be_handle || self.is_name(name)) && self.has_object()
+        // In "Sam rolled back" the name is who did it, and in "Postgres restarted" it is not.
+        let needs_no_object = self.usage.verb.undoes
+            && self.sentence.clause_start(name) == name
+            && self.sentence.is_capitalised(name);
+        (could_be_handle || self.is_name(name)) && (self.has_object() || needs_no_object)
     }
 
     fn is_name(&self, at: usize) -> bool {

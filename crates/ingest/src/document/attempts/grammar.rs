@@ -31,6 +31,8 @@ pub struct Grammar {
     pub reservation: Cue,
     pub fix: Cue,
     pub change: Cue,
+    pub some_change: Cue,
+    pub new_value: Cue,
     pub responding: Cue,
     pub prevention: Cue,
     pub machine_output: Cue,

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use precedent_core::action::Vocabulary;
-
 use super::frame::{Frame, Setting};
 use super::grammar::GRAMMAR;
 use super::verbs::{self, Form, Kind, Usage, Verb};
-use super::{report, target};
+use super::{report, shorthand, target};
 use crate::document::cue::Cue;
-use crate::document::sentence::{CODE, Sentence};
+use crate::document::sentence::Sentence;
 
 /// Anything longer is pasted output, not the name of a thing.
 const LONGEST_TARGET: usize = 200;
@@ -25,6 +23,8 @@ pub struct Mention {
     pub frame: Frame,
     /// The sentence names it as the fix, as in "resolved by restarting".
     pub is_credited: bool,
+    /// The command that it was done with, where that is given besides the words.
+    pub by_command: Option<String>,
 }
 
 impl Mention {
@@ -32,10 +32,6 @@ impl Mention {
     pub fn command(&self) -> Option<&str> {
         let code = self.target.strip_prefix('`')?.split('`').next()?;
         (self.verb.kind == Kind::Vague && code.contains(' ')).then_some(code)
-    }
-
-    fn only_looks(&self) -> bool {
-        self.command().is_some_and(|command| Vocabulary::built_in().parse(command).is_read_only())
     }
 }
 
@@ -55,9 +51,12 @@ pub fn find(sentence: &Sentence<'_>, is_log: bool) -> Vec<Mention> {
         mentions.extend(found);
     }
     if mentions.is_empty() && is_log {
-        mentions.extend(bare_command(sentence));
+        mentions.extend(shorthand::deed_in(sentence));
     }
-    mentions.retain(|mention| mention.target.len() <= LONGEST_TARGET && !mention.only_looks());
+    mentions.retain(|mention| {
+        mention.target.len() <= LONGEST_TARGET
+            && !mention.command().is_some_and(shorthand::only_looks)
+    });
     mentions
 }
 
@@ -106,6 +105,7 @@ fn read(setting: &Setting<'_>) -> Option<Mention> {
     Some(Mention {
         verb: usage.verb,
         target,
+        by_command: shorthand::command_after(sentence, words.end).map(str::to_owned),
         words,
         verb_at: usage.words.start,
         frame,
@@ -142,19 +142,4 @@ fn is_detail(setting: &Setting<'_>, frame: Frame) -> bool {
         && earlier.verb_at >= sentence.clause_start(lead);
     let bracket = (0..lead).map(|at| sentence.word(at)).rfind(|word| matches!(*word, "(" | ")"));
     is_purpose || bracket == Some("(")
-}
-
-/// An entry that is a command and no more, but for who ran it and what came of it.
-fn bare_command(sentence: &Sentence<'_>) -> Option<Mention> {
-    let at = (0..sentence.len()).find(|&at| sentence.word(at) == CODE)?;
-    let code = sentence.written(at..at + 1).trim_matches('`').trim_start_matches("$ ");
-    let opens = at == 0 || GRAMMAR.opening.is_in(sentence.before(at));
-    (opens && GRAMMAR.command.is_in(Sentence::whole(code).all())).then(|| Mention {
-        verb: &verbs::COMMAND,
-        target: format!("`{code}`"),
-        words: at..at + 1,
-        verb_at: at,
-        frame: Frame::Terse,
-        is_credited: false,
-    })
 }

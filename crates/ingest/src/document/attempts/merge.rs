@@ -8,8 +8,10 @@ use super::quote;
 use super::ruling::{Grounds, Reason, Ruling};
 use super::verbs::Kind;
 
-/// A timeline names a thing the same way twice, while a summary puts it in other words.
-const REPEATED: f32 = 0.7;
+/// How alike two tellings must be: a timeline names a thing much the same way twice, while a
+/// summary puts it in other words.
+const SAME: f32 = 0.7;
+const ALIKE: f32 = 0.5;
 const RETOLD: f32 = 0.3;
 /// How many of the latest attempts a telling is compared with, so that time stays linear.
 const LOOK_BACK: usize = 64;
@@ -36,11 +38,8 @@ impl<'a> Ledger<'a> {
         self.has_failure |= ruling.outcome().is_bad();
         let last = self.tries.len().checked_sub(1);
         let continued = last.filter(|&last| self.tries[last].goes_on_with(&deed));
-        // What failed once and worked later is two attempts.
-        let repeated = self.likest(&deed, REPEATED).filter(|&index| {
-            let earlier = &self.tries[index];
-            earlier.is_open() || !earlier.ruling.contradicts(ruling)
-        });
+        let repeated =
+            self.likest(&deed, ALIKE).filter(|&it| self.tries[it].is_repeated_by(&deed, ruling));
         match continued.or(repeated).map(|index| &mut self.tries[index]) {
             Some(earlier) => {
                 let is_newer = ruling.grounds() >= earlier.ruling.grounds();
@@ -58,7 +57,7 @@ impl<'a> Ledger<'a> {
             Some(known)
                 if known.ruling.contradicts(ruling)
                     && (deed.is_vague()
-                        || known.deed.likeness(&deed) < REPEATED && !known.is_open()) => {}
+                        || known.deed.likeness(&deed) < SAME && !known.is_open()) => {}
             Some(known) => {
                 let is_surer = ruling.grounds() > known.ruling.grounds()
                     || known.is_open() && ruling.reason == Reason::ListedAsFix;
@@ -104,6 +103,16 @@ impl<'a> Try<'a> {
     /// No news has settled how it ended.
     fn is_open(&self) -> bool {
         self.ruling.grounds() <= Grounds::Position
+    }
+
+    /// What failed once and worked later is two attempts. A loose likeness will do only where
+    /// neither the name nor the outcome of a try can be lost by it.
+    fn is_repeated_by(&self, deed: &Deed<'_>, ruling: Ruling<'_>) -> bool {
+        let both_worked = [self.ruling, ruling].iter().all(|it| it.outcome() == Outcome::Worked);
+        let is_same_family = self.deed.mention.verb.family == deed.mention.verb.family;
+        let is_same =
+            self.deed.likeness(deed) >= SAME || is_same_family && (deed.is_vague() || both_worked);
+        is_same && (self.is_open() || !self.ruling.contradicts(ruling))
     }
 
     /// "Rollback started" goes on with "rollback complete", and any change with "deployed it".

@@ -13,6 +13,7 @@ mod merge;
 mod quote;
 mod report;
 mod ruling;
+mod shorthand;
 mod target;
 mod verbs;
 

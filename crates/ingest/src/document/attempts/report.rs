@@ -23,7 +23,10 @@ struct Cues {
     cured: Cue,
     recovered: Cue,
     healthy: Cue,
+    shortfall: Cue,
     trouble: Cue,
+    inquiry: Cue,
+    trial: Cue,
     unreal: Cue,
     denial: Cue,
     contrast: Cue,
@@ -47,6 +50,10 @@ pub enum News {
     Trouble,
     /// Trouble told against what came just before: "but the pods crashed".
     Setback,
+    /// Something hoped for did not happen: "but no nodes appeared".
+    Shortfall,
+    /// Responders are looking for the cause.
+    Inquiry,
 }
 
 impl News {
@@ -100,7 +107,9 @@ pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
         (News::Persists, &CUES.persists),
         (News::Relapse, &CUES.relapse),
         (News::Healthy, &CUES.healthy),
+        (News::Shortfall, &CUES.shortfall),
         (News::Trouble, &CUES.trouble),
+        (News::Inquiry, &CUES.inquiry),
     ];
     let mut reports: Vec<Report> = Vec::new();
     for (news, cue) in cues {
@@ -134,8 +143,9 @@ fn in_context(report: Report, sentence: &Sentence<'_>) -> Option<Report> {
     let has_actor = || GRAMMAR.actor.is_in(sentence.before(sentence.before_adverbs(start)));
     let news = match news {
         News::Trouble if before.ends_with(" no ") => return None,
+        News::Trouble if CUES.trial.is_in(sentence.before(end)) => News::NoEffect,
         News::Trouble if CUES.contrast.is_in(sentence.before(start)) => News::Setback,
-        News::Trouble | News::Unaided => news,
+        News::Trouble | News::Shortfall | News::Unaided => news,
         _ if is_denied => news.is_good().then_some(News::Persists)?,
         News::Cured if has_actor() => News::Recovered,
         _ => news,

@@ -24,7 +24,7 @@ pub enum Reason {
     WentOn,
     /// The trouble outlasted it, and responders tried something else.
     Superseded,
-    /// It was done together with what brought recovery.
+    /// It is called a fix, and no more trouble followed, though other steps did.
     PartOfFix,
     /// It is the last thing tried in an incident that ended.
     LastTried,

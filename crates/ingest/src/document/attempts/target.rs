@@ -33,6 +33,10 @@ pub fn of_active(sentence: &Sentence<'_>, usage: &Usage) -> Found {
         return None;
     }
     let target = match usage.trailing_particle {
+        // "Took the node out of service" reads best without its tail.
+        Some(particle) if sentence.word(particle + 1) == "of" => {
+            sentence.written(start..particle).to_owned()
+        }
         Some(particle) if particle < end => join(sentence, start..particle, particle + 1..end),
         Some(_) => return None,
         None => sentence.written(start..end).to_owned(),
@@ -100,16 +104,16 @@ fn is_persons_doing(sentence: &Sentence<'_>, usage: &Usage) -> bool {
 /// "A restart of the broker", "a broker restart"
 pub fn of_noun(sentence: &Sentence<'_>, usage: &Usage) -> Found {
     let next = usage.words.end;
-    let target = match sentence.word(next) {
-        "of" => next + 1..phrase_end(sentence, next + 1),
-        "to" | "on" => next..phrase_end(sentence, next),
-        _ => {
-            let end = sentence.before_adverbs(usage.words.start);
-            name_start(sentence, end)..end
-        }
+    let lead = sentence.before_adverbs(usage.words.start);
+    let name = name_start(sentence, lead)..lead;
+    let (target, place) = match sentence.word(next) {
+        "of" => (next + 1..phrase_end(sentence, next + 1), next..next),
+        "to" | "on" => (name, next..phrase_end(sentence, next)),
+        _ => (name, next..next),
     };
-    let words = usage.words.start..target.end.max(next);
-    is_system(sentence, target.clone()).then(|| (uncapitalised(sentence.written(target)), words))
+    let words = usage.words.start..target.end.max(place.end);
+    is_system(sentence, target.clone())
+        .then(|| (uncapitalised(&join(sentence, target, place)), words))
 }
 
 /// The last "the …" before a word, which a pronoun there may stand for.
@@ -123,12 +127,25 @@ pub fn antecedent<'a>(sentence: &Sentence<'a>, before: usize) -> Option<&'a str>
     is_system(sentence, start..end).then(|| sentence.written(start..end))
 }
 
-/// "The new release", "a configuration change"
-pub fn change_named_in<'a>(sentence: &Sentence<'a>) -> Option<&'a str> {
+/// The last word that is plainly the name of a system, as `web3` and `PgBouncer` are.
+pub fn last_identifier<'a>(sentence: &Sentence<'a>) -> Option<&'a str> {
+    let is_identifier = |word: &&str| {
+        word.starts_with(char::is_alphabetic)
+            && word.contains(char::is_lowercase)
+            && !word.contains("://")
+            && word.chars().skip(1).any(|mark| mark.is_ascii_digit() || mark.is_uppercase())
+    };
+    (0..sentence.len()).map(|at| sentence.written(at..at + 1)).rfind(is_identifier)
+}
+
+/// A change that the sentence names, as a later one would refer to it: "the pricing release".
+pub fn change_named_in(sentence: &Sentence<'_>) -> Option<String> {
     GRAMMAR.change.find_in(sentence.all()).find_map(|found| {
         let end = sentence.words_at(found).end;
         let start = name_start(sentence, end - 1).checked_sub(1)?;
-        sentence.word_is(start, &GRAMMAR.determiner).then(|| sentence.written(start..end))
+        let is_named = sentence.word_is(start, &GRAMMAR.determiner)
+            && !GRAMMAR.some_change.is_in(sentence.plain(start..end));
+        is_named.then(|| format!("the {}", sentence.written(start + 1..end)))
     })
 }
 
@@ -178,8 +195,9 @@ fn starts_clause(sentence: &Sentence<'_>, start: usize) -> bool {
             || GRAMMAR.after_target.is_in(sentence.from(at))
     };
     // One word before a preposition is a verb, as in "and talk to the vendor".
-    let is_lone_verb =
-        end - start == 1 && !matches!(sentence.word(end), "" | "." | "," | "on" | "in");
+    let is_lone_verb = end - start == 1
+        && sentence.word(start).chars().all(char::is_alphabetic)
+        && !matches!(sentence.word(end), "" | "." | "," | "on" | "in");
     is_lone_verb || !(1..=JOINED_WORDS).contains(&(end - start)) || (start..end).any(is_verb)
 }
 

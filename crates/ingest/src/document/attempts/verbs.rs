@@ -15,7 +15,7 @@ const PREFIXES: [&str; 6] = ["re", "rolling", "force", "hard", "roll", "hot"];
 
 /// Stands in for a verb that is not listed, which then stays part of its target.
 static UNLISTED: Verb = Verb::nameless(Kind::Change, false);
-/// The verb of a command that stands alone.
+/// The verb of a command or a note that stands alone.
 pub static COMMAND: Verb = Verb::nameless(Kind::Vague, true);
 
 static SPELLINGS: LazyLock<HashMap<String, Vec<(Verb, Form)>>> =
@@ -24,6 +24,7 @@ static SPELLINGS: LazyLock<HashMap<String, Vec<(Verb, Form)>>> =
 #[derive(Deserialize)]
 struct Data {
     unaided: Vec<String>,
+    standing_down: Vec<String>,
     irregular: HashMap<String, Vec<String>>,
     nouns: HashMap<String, String>,
     family: Vec<Family>,
@@ -58,6 +59,7 @@ pub struct Verb {
     pub acts_at_once: bool,
     pub undoes: bool,
     pub can_be_unaided: bool,
+    pub stands_down: bool,
 }
 
 impl Verb {
@@ -70,6 +72,7 @@ impl Verb {
             acts_at_once,
             undoes: false,
             can_be_unaided: false,
+            stands_down: false,
         }
     }
 }
@@ -160,6 +163,7 @@ fn spellings(data: &Data) -> HashMap<String, Vec<(Verb, Form)>> {
                 acts_at_once: *acts_at_once,
                 undoes: *undoes,
                 can_be_unaided: data.unaided.contains(name),
+                stands_down: data.standing_down.contains(name),
             };
             let head = name.split(' ').next().unwrap_or(name).replace('-', "");
             let irregular = data.irregular.get(&head).into_iter().flatten();

@@ -70,7 +70,7 @@ fn points_for_words(sentence: &Sentence<'_>) -> i32 {
         (CUES.error_message.is_in(plain), 2),
         (CUES.failing.is_in(plain), 2),
         (CUES.names_cause.is_in(sentence.plain(0..5)), -4),
-        (CUES.hindsight.is_in(plain) || CUES.response.is_in(plain), -4),
+        (CUES.hindsight.is_in(plain) || CUES.response.is_in(plain), -6),
         (tells_of_outcome(sentence), -3),
         (sentence.len() < 7, -2),
     ];

@@ -156,3 +156,32 @@ fn the_path_gives_what_the_text_leaves_out() {
     }
     assert_eq!(incident(note).started_at, None);
 }
+
+#[test]
+fn terse_notes_may_write_times_without_a_colon() {
+    let incident = incident(
+        "Queue outage 2026-02-03\n\n0315 paged, queue is stuck\n0320 restarted the workers\n\
+         0330 still stuck\n0340 purged the dead letters\n0345 all clear",
+    );
+    assert_eq!(incident.started_at, time("2026-02-03T03:15:00Z"));
+    assert_eq!(
+        tried(&incident.attempts),
+        [("Restart the workers", Failed), ("Purge the dead letters", Worked)]
+    );
+}
+
+#[test]
+fn symptoms_are_what_was_seen_and_a_templates_guidance_is_dropped() {
+    let incident = incident(
+        "# Uploads, 2026-02-03\n## Summary\nDescribe the outage in this section.\n\n\
+         Customers could not upload photos, see https://example.com/d/graphs/1 for more. \
+         We investigated the errors and then decided on a fix.\n\
+         ## Timeline\n- 10:00 The alert fires with \"HTTP 507 from the blob store\".",
+    );
+    assert_eq!(
+        incident.symptoms.unwrap(),
+        "Customers could not upload photos, see for more. \
+         The alert fires with \"HTTP 507 from the blob store\"."
+    );
+    assert!(!incident.text.unwrap().contains("Describe"));
+}

@@ -1,3 +1,4 @@
+mod actions;
 mod layouts;
 mod outcomes;
 mod refusals;

@@ -29,6 +29,8 @@ fn one_deed_reads_the_same_in_any_grammar() {
         "Kofi (on call) quickly restarts the broker. Nothing changes.",
         "The broker looked stuck, so we restarted it. This did not work.",
         "The errors continued after we restarted the broker.",
+        "We restarted the broker, but the consumers never reconnected.",
+        "An attempt to restart the broker by hand from the bastion host failed.",
     ] {
         assert_reads(text, &[("Restart the broker", Failed)]);
     }
@@ -69,9 +71,9 @@ fn a_verdict_gives_each_outcome() {
 }
 
 #[test]
-fn a_fix_that_another_had_to_follow_failed() {
+fn a_fix_after_which_the_search_for_the_cause_went_on_failed() {
     let entries =
-        ["Rebooted the router.", "Users report timeouts.", "Replaced the optic.", "All clear."];
+        ["Rebooted the router.", "We suspect the uplink.", "Replaced the optic.", "All clear."];
     assert_reads(
         &timeline(&entries),
         &[("Reboot the router", Failed), ("Replace the optic", Worked)],
@@ -102,13 +104,10 @@ fn a_failure_told_only_in_the_summary_comes_before_the_fix() {
 #[test]
 fn any_verb_will_do_where_it_is_named_as_the_fix() {
     assert_reads(
-        "The outage was resolved by widening the id column.",
-        &[("Widening the id column", Worked)],
+        "The outage was resolved by sharding the id column.",
+        &[("Sharding the id column", Worked)],
     );
-    assert_reads(
-        "We widened the column, and the errors stopped.",
-        &[("Widened the column", Worked)],
-    );
+    assert_reads("We sharded the table, and the errors stopped.", &[("Sharded the table", Worked)]);
     assert_reads("We watched the graph, and the errors stopped.", &[]);
 }
 
@@ -135,7 +134,7 @@ fn status_updates_give_a_cause_and_timed_attempts() {
     assert_eq!(findings.category.unwrap(), "bad_deploy");
     assert_eq!(
         tried(&findings.attempts),
-        [("Restart the ingest workers", Failed), ("Roll back the release", Worked)]
+        [("Restart the ingest workers", Failed), ("Roll back the bad release", Worked)]
     );
     assert_eq!(findings.attempts[1].at, updates[2].at);
 }
@@ -216,4 +215,45 @@ fn a_pasted_chat_is_a_timeline() {
 fn a_last_fix_told_with_a_reservation_is_not_taken_to_have_worked() {
     let entries = ["We rebooted the router, but you can guess the rest."];
     assert_reads(&timeline(&entries), &[("Reboot the router", Unknown)]);
+}
+
+#[test]
+fn harm_is_harm_whatever_the_verb() {
+    assert_reads("We ran FLUSHALL, which made things worse.", &[("Run FLUSHALL", Worsened)]);
+    assert_reads(&timeline(&["FLUSHALL, which made things worse."]), &[("FLUSHALL", Worsened)]);
+}
+
+#[test]
+fn a_note_with_no_verb_is_a_deed_only_if_it_has_a_verdict() {
+    assert_reads(
+        "Things we tried:\n- pool 20 -> 60 - worse\n- checked the logs - nothing\n- older driver",
+        &[("Pool 20 -> 60", Worsened)],
+    );
+}
+
+#[test]
+fn a_restart_that_the_trouble_outlasted_failed() {
+    for entries in [
+        ["Rebooted the router.", "Requests time out.", "Replaced the optic.", "All clear."],
+        ["Rebooted the router.", "Flushed the routes.", "Still down.", "Replaced the optic."],
+    ] {
+        let attempts = read_notes(&timeline(&entries)).attempts;
+        assert_eq!(tried(&attempts)[0], ("Reboot the router", Failed), "{entries:?}");
+    }
+}
+
+#[test]
+fn a_guess_that_another_fix_had_to_follow_failed() {
+    let entries = ["Drained node 4 just in case.", "Replaced the optic.", "All clear."];
+    assert_reads(&timeline(&entries), &[("Drain node 4", Failed), ("Replace the optic", Worked)]);
+}
+
+#[test]
+fn taking_back_a_stopgap_is_not_the_fix() {
+    let entries = ["Depooled the east site.", "Replaced the optic.", "We repooled the east site."];
+    let attempts = read_notes(&timeline(&entries)).attempts;
+    assert_eq!(
+        tried(&attempts)[1..],
+        [("Replace the optic", Worked), ("Repool the east site", Unknown)]
+    );
 }

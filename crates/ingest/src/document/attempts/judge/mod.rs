@@ -15,6 +15,8 @@ const LATER_STEPS: usize = 12;
 const MOST_NEWS: usize = 200;
 /// News within so many entries of a deed is soon after it.
 const SOON: usize = 3;
+/// A recovery further off than this is owed to something that was not read.
+const FURTHEST_RECOVERY: usize = 5;
 
 /// Every deed that answered the trouble, in order. What led to the trouble is left out.
 pub fn judge<'a>(account: &Account<'a>) -> Vec<(Deed<'a>, Ruling<'a>)> {
@@ -49,8 +51,8 @@ impl Phase {
     /// An account that never tells of the trouble's start begins after it.
     fn at_start_of(account: &Account<'_>) -> Self {
         let mut news = account.steps.iter().flat_map(|step| &step.news).map(|told| told.news);
-        let tells_onset =
-            matches!(news.find(|&news| news != News::Healthy), Some(News::Trouble | News::Worse));
+        let first = news.find(|news| !matches!(news, News::Healthy | News::Inquiry));
+        let tells_onset = first == Some(News::Trouble);
         if tells_onset && account.role != Role::Response { Self::LeadUp } else { Self::Trouble }
     }
 
@@ -116,10 +118,13 @@ impl<'a> Case<'_, 'a> {
         // What made things worse before they were bad is the cause, unless it can only be a remedy.
         let (is_fix, is_early) = (self.deed.is_plainly_a_fix(), self.phase == Phase::LeadUp);
         let is_remedy = self.deed.kind() == Kind::Remedy;
+        let is_by_person = self.deed.mention.frame.is_personal();
         let reason = match verdict.map(|told| told.news) {
             _ if self.deed.mention.is_credited && !is_denied => Reason::SaidToWork,
             Some(News::Worse)
-                if is_fix && (!is_early || is_remedy) && self.role != Role::Lessons =>
+                if (is_fix || is_by_person)
+                    && (!is_early || is_remedy)
+                    && self.role != Role::Lessons =>
             {
                 Reason::SaidToWorsen
             }
@@ -138,6 +143,8 @@ impl<'a> Case<'_, 'a> {
             return None;
         }
         let (reason, witness) = match (told.news, self.final_recovery()) {
+            // Harm close by that was no verdict on the deed is how the incident itself unfolded.
+            (News::Worse, _) if self.is_near(told) => return None,
             (News::Unaided, _) => (Reason::NoSign, told),
             (news, Some(recovery)) if news.is_bad() => (Reason::Recovered, recovery),
             (news, None) if news.is_bad() => (Reason::WentOn, told),
@@ -166,7 +173,12 @@ impl<'a> Case<'_, 'a> {
         }
         let is_tidying =
             is_over && !self.deed.names_a_fix() && !(self.deed.acts_at_once() && is_near);
-        is_in_order && (is_fix || told.line.entry <= self.step.line.entry + 1) && !is_tidying
+        let reach = match (is_fix, self.deed.kind()) {
+            (false, _) => 1,
+            (true, Kind::Vague) => SOON,
+            (true, _) => FURTHEST_RECOVERY,
+        };
+        is_in_order && told.line.entry <= self.step.line.entry + reach && !is_tidying
     }
 
     /// Status updates go on saying "still failing" while the last fix is on its way.
@@ -196,7 +208,7 @@ impl<'a> Case<'_, 'a> {
     /// That one part is up says nothing while the account goes on with more trouble.
     fn is_telling(&self, told: &Told<'_>) -> bool {
         if told.news != News::Healthy {
-            return told.news != News::Trouble;
+            return !matches!(told.news, News::Trouble | News::Inquiry);
         }
         let mut since = self.news.iter().filter(|other| other.line.number >= told.line.number);
         self.phase == Phase::Trouble

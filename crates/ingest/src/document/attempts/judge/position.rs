@@ -12,7 +12,7 @@ use crate::document::sections::Role;
 
 /// A section on the response gives its fix within so many sentences.
 const OPENING_SENTENCES: usize = 3;
-/// Deeds closer together than this are one effort: nobody waited to see whether the first worked.
+/// Deeds closer together than this are one effort, and fail together.
 const ONE_EFFORT: SignedDuration = SignedDuration::from_mins(5);
 /// Nobody waits this long to try again after a fix that failed.
 const LONG_PAUSE: SignedDuration = SignedDuration::from_hours(6);
@@ -22,8 +22,7 @@ impl<'a> Case<'_, 'a> {
         let deed = self.deed;
         let is_passive = deed.mention.frame == Frame::Passive;
         let was_given_up = deed.is_tentative()
-            && deed.kind() == Kind::Remedy
-            && !is_passive
+            && (deed.mention.frame.is_personal() || deed.kind() == Kind::Remedy && !is_passive)
             && !deed.has_stated_purpose()
             && !self.later.is_empty();
         // Further down, a passive mostly retells how the failure unfolded.
@@ -46,14 +45,13 @@ impl<'a> Case<'_, 'a> {
         let mut later_news = self.later.iter().flat_map(|step| first(&step.news, MOST_NEWS));
         is_remedy
             && !self.deed.has_stated_purpose()
-            && self.more_trouble().is_some()
+            && self.later_news_of(News::Trouble).is_some()
             && later_news.any(|told| told.news.is_good())
     }
 
-    fn more_trouble(&self) -> Option<&Told<'a>> {
-        self.news
-            .iter()
-            .find(|told| told.news == News::Trouble && told.line.number > self.step.line.number)
+    /// The first such news after the deed's own sentence and before the next deed.
+    fn later_news_of(&self, news: News) -> Option<&Told<'a>> {
+        self.news.iter().find(|told| told.news == news && told.line.number > self.step.line.number)
     }
 
     fn opens_section(&self) -> bool {
@@ -68,48 +66,58 @@ impl<'a> Case<'_, 'a> {
     }
 
     fn by_place_in_timeline(&self) -> Option<Ruling<'a>> {
-        let (deed, is_ongoing) = (self.deed, self.phase == Phase::Trouble);
-        if !deed.is_plainly_a_fix() {
+        if !self.deed.is_plainly_a_fix() {
             return None;
         }
-        let Some(next_step) = self.later.first() else {
-            let is_deliberate = deed.mention.frame == Frame::Active || deed.acts_at_once();
-            let is_fix =
-                deed.names_a_fix() || is_ongoing && is_deliberate && deed.kind() != Kind::Vague;
-            return (is_fix && self.origin == Origin::Postmortem)
-                .then(|| Ruling::unshown(Reason::LastTried));
-        };
-        is_ongoing.then(|| self.by_what_came_after(next_step))?
+        match self.later.iter().find(|step| !step.stands_down()) {
+            Some(next_step) if self.phase == Phase::Trouble => self.by_what_came_after(next_step),
+            Some(_) => None,
+            None => self.is_last_fix().then(|| Ruling::unshown(Reason::LastTried)),
+        }
     }
 
-    /// With no news of its own, a deed is judged by how the steps after it fared.
+    /// Nothing follows the deed but the taking back of stopgaps, which shows that all was well.
+    fn is_last_fix(&self) -> bool {
+        let deed = self.deed;
+        let is_deliberate = deed.mention.frame == Frame::Active || deed.acts_at_once();
+        let ends_trouble = self.phase == Phase::Trouble
+            && deed.kind() != Kind::Vague
+            && (is_deliberate || !self.later.is_empty());
+        self.origin == Origin::Postmortem
+            && !self.step.stands_down()
+            && (deed.names_a_fix() || ends_trouble)
+    }
+
+    /// That another fix merely followed a deed says nothing: as often as not, both were needed.
     fn by_what_came_after(&self, next_step: &Step<'a>) -> Option<Ruling<'a>> {
         let deed = self.deed;
-        let wait =
-            self.step.line.at.zip(next_step.line.at).map(|(at, next)| next.duration_since(at));
-        let is_next_entry = next_step.line.entry <= self.step.line.entry + 1;
-        let is_one_effort = wait.map_or(is_next_entry, |wait| wait < ONE_EFFORT);
-        let was_left = wait.is_some_and(|wait| wait > LONG_PAUSE);
+        let is_remedy = deed.kind() == Kind::Remedy;
+        let sign = self.sign_of_failure(next_step);
+        if is_remedy && deed.is_tentative() || sign.is_some() {
+            return Some(Ruling::shown_by(Reason::Superseded, sign));
+        }
         let mut later_news = self.later.iter().flat_map(|step| first(&step.news, MOST_NEWS));
         let next = later_news.find(|told| told.news.is_good() || told.news.is_bad());
-        let is_soon = next.is_some_and(|told| self.is_soon(told));
-        let is_better = next.is_some_and(|told| told.news.is_good());
-        let more_trouble = self.more_trouble();
+        let has_held = self.later_news_of(News::Trouble).is_none()
+            && next.is_none_or(|told| told.news.is_good());
+        (deed.names_a_fix() && has_held).then(|| Ruling::unshown(Reason::PartOfFix))
+    }
 
-        let shares_failure =
-            is_soon && !is_better && !was_left && (deed.acts_at_once() || is_one_effort);
-        let was_outlasted = deed.acts_at_once() && (more_trouble.is_some() || deed.is_tentative());
-        if shares_failure || was_outlasted {
-            return Some(Ruling::shown_by(Reason::Superseded, more_trouble));
+    /// Responders went back to looking for the cause, or the trouble outlasted the deed.
+    fn sign_of_failure<'s>(&'s self, next_step: &'s Step<'a>) -> Option<&'s Told<'a>> {
+        let (deed, line) = (self.deed, self.step.line);
+        let wait = line.at.zip(next_step.line.at).map(|(at, next)| next.duration_since(at));
+        if deed.kind() == Kind::Vague || wait.is_some_and(|wait| wait > LONG_PAUSE) {
+            return None;
         }
-        let shares_success = is_soon && is_one_effort;
-        let kept_in_place =
-            deed.mention.frame == Frame::Active && !deed.acts_at_once() && more_trouble.is_none();
-        let is_part = is_better && deed.kind() == Kind::Remedy && !deed.is_tentative();
-        if deed.names_a_fix() && more_trouble.is_none() && (is_better || next.is_none()) {
-            return Some(Ruling::unshown(Reason::PartOfFix));
+        let is_by_person = deed.mention.frame.is_personal();
+        if next_step.line.entry <= line.entry + 1 {
+            let is_one_effort = is_by_person && wait.is_none_or(|wait| wait < ONE_EFFORT);
+            let next = next_step.news.iter().find(|told| told.news.is_good() || told.news.is_bad());
+            return next.filter(|told| is_one_effort && told.news.is_bad() && self.is_soon(told));
         }
-        (is_part && (shares_success || kept_in_place))
-            .then(|| Ruling::shown_by(Reason::PartOfFix, next.filter(|_| shares_success)))
+        let should_have_shown = deed.acts_at_once() && is_by_person;
+        let trouble = self.later_news_of(News::Trouble).filter(|_| should_have_shown);
+        trouble.or(self.later_news_of(News::Inquiry).filter(|_| deed.kind() == Kind::Remedy))
     }
 }
