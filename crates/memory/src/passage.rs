@@ -5,7 +5,7 @@ use precedent_core::phrase::single_spaced;
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::entry::Entry;
-use crate::terms::{Terms, spell_out};
+use crate::terms::{Terms, is_small_talk, spell_out};
 use crate::vector::Vector;
 
 /// About 80 words: symptoms are best kept in one piece.
@@ -77,7 +77,8 @@ pub fn excerpts(incident: &Incident) -> Vec<Excerpt> {
 /// They have no keywords, since those of the whole symptoms are counted already.
 fn signs(symptoms: &str) -> impl Iterator<Item = Excerpt> {
     let sentences = pack(&single_spaced(symptoms), SHORTEST_SIGN_BYTES, PASSAGE_BYTES);
-    sentences.into_iter().take(MAX_SIGNS).map(|sentence| Excerpt {
+    let telling = sentences.into_iter().filter(|sentence| !is_small_talk(sentence));
+    telling.take(MAX_SIGNS).map(|sentence| Excerpt {
         role: Role::Sign,
         embedded: Some(for_embedding(&sentence)),
         text: String::new(),
@@ -95,7 +96,8 @@ fn cut(role: Role, text: &str, size: usize) -> Vec<Excerpt> {
     passages.into_iter().enumerate().map(excerpt).collect()
 }
 
-/// Times, dates and the paths of links cost an embedder many tokens and tell it nothing.
+/// Times, dates and the paths of links cost an embedder many tokens and tell it nothing. Small talk
+/// is worse: it makes unrelated reports alike.
 pub fn for_embedding(text: &str) -> String {
     let is_time = |word: &str| {
         word.contains(|c: char| c.is_ascii_digit())
@@ -106,7 +108,11 @@ pub fn for_embedding(text: &str) -> String {
         let link = word.split_once("://").and_then(|(_, rest)| rest.split('/').next());
         link.unwrap_or(word)
     });
-    spell_out(&words.collect::<Vec<_>>().join(" "))
+    let plain = spell_out(&words.collect::<Vec<_>>().join(" "));
+    let phrases =
+        plain.split_sentence_bounds().flat_map(|sentence| sentence.split_inclusive([':', ']']));
+    let telling: String = phrases.filter(|phrase| !is_small_talk(phrase)).collect();
+    if telling.is_empty() { plain } else { single_spaced(&telling) }
 }
 
 /// Joins sentences until they fill `enough` bytes, or the next would take them past `most`.
@@ -166,6 +172,18 @@ mod tests {
     fn times_and_paths_are_not_embedded() {
         let line = "2031-04-02 09:15: https://status.example.com/a/b?c=1 returned 503: down";
         assert_eq!(for_embedding(line), "status.example.com returned 503: down");
+    }
+
+    #[test]
+    fn small_talk_is_not_embedded_unless_it_is_a_denial_or_all_there_is() {
+        let page =
+            "[FIRING:2] Hey, anyone else seeing this? Uploads stall. It began 5 minutes ago.";
+        assert_eq!(for_embedding(page), "Uploads stall.");
+        assert_eq!(
+            for_embedding("Uploads stall. Nobody gets in."),
+            "Uploads stall. Nobody gets in."
+        );
+        assert_eq!(for_embedding("Anyone else?"), "Anyone else?");
     }
 
     #[test]

@@ -36,12 +36,8 @@ impl Terms {
     pub fn of_incident(text: &str) -> Self {
         let Words { running, joined } = Words::of(text);
         let stems: Vec<_> = running.iter().chain(&joined).map(|word| stem(word)).collect();
-        let telling = running
-            .iter()
-            .chain(&joined)
-            .zip(&stems)
-            .filter(|(word, _)| !is_stop_word(word) && !SMALL_TALK.contains(word.as_str()))
-            .map(|(_, stem)| *stem);
+        let words = running.iter().chain(&joined).zip(&stems);
+        let telling = words.filter(|(word, _)| !is_filler(word)).map(|(_, stem)| *stem);
         let concepts = thesaurus::concepts(&stems[..running.len()]);
         telling.chain(concepts).map(|term| (term, 1)).collect()
     }
@@ -72,6 +68,20 @@ impl FromIterator<(Term, u16)> for Terms {
         });
         Self(counts.into())
     }
+}
+
+/// Whether a phrase could be said of any incident, as "anyone else seeing this?" could. A denial
+/// is a complaint, however plain its words: "nobody can get in".
+pub(crate) fn is_small_talk(phrase: &str) -> bool {
+    const DENIALS: [&str; 7] = ["gone", "never", "no", "nobody", "none", "not", "nothing"];
+    let words = Words::of(phrase).running;
+    words.iter().all(|word| is_filler(word) && !DENIALS.contains(&word.as_str()))
+}
+
+/// A small number is a count or a time of day, and matches by chance. A status code is longer.
+fn is_filler(word: &str) -> bool {
+    let is_small_number = word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit());
+    is_small_number || is_stop_word(word) || SMALL_TALK.contains(word)
 }
 
 fn is_stop_word(word: &str) -> bool {
