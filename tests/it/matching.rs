@@ -133,3 +133,48 @@ fn earlier_pages_in_the_same_words_do_not_hide_the_postmortem() {
         sandbox.ok(&["record", id, "Deleted old spool files", "--outcome", "worked"]);
     }
 }
+
+#[test]
+fn a_pagers_export_in_the_same_words_does_not_hide_the_postmortem() {
+    let alert = "HighErrorRate: over 5% of uploads are failing";
+    let trap = json!([{"action": "Restarted the uploader", "outcome": "worsened"}]);
+    let postmortem = with(incident("disk", FULL_DISK), "attempts", trap);
+    let sandbox = Sandbox::with(&[postmortem, incident("page", alert)]);
+    assert_eq!(each(&sandbox.json(&["ask", alert])["avoid"], "action"), ["Restarted the uploader"]);
+}
+
+#[test]
+fn an_old_success_in_the_same_words_does_not_hide_a_newer_failure_in_others() {
+    let tried = |id, symptoms, days, outcome| {
+        let attempts = json!([{"action": "Added consumers", "outcome": outcome}]);
+        with(with(incident(id, symptoms), "attempts", attempts), "started_at", days_ago(days))
+    };
+    let alert = "Invoice queue backlog above 10000 messages";
+    let reworded =
+        "Billing is hours behind: messages pile up in the invoice queue and workers idle";
+    let sandbox =
+        Sandbox::with(&[tried("old", alert, 90, "worked"), tried("new", reworded, 5, "worsened")]);
+    assert_eq!(each(&sandbox.json(&["ask", alert])["avoid"], "action"), ["Added consumers"]);
+}
+
+#[test]
+fn another_failure_of_the_only_service_on_record_is_not_a_sure_match() {
+    let lag = with(incident("lag", "Ledger Kafka consumer lag is growing"), "service", "ledger");
+    let sandbox = Sandbox::with(&[lag]);
+    let ask = |text| sandbox.json(&["ask", text, "--service", "ledger"])["confidence"].clone();
+    assert_ne!(ask("Ledger Kafka broker disk full"), "high");
+    assert_eq!(ask("Ledger's Kafka consumers are lagging"), "high");
+}
+
+#[test]
+fn a_fix_that_the_report_asks_about_comes_first() {
+    let fixes = json!([
+        {"action": "Rolled back the release", "outcome": "worked"},
+        {"action": "Deleted old spool files", "outcome": "worked"},
+    ]);
+    let sandbox = Sandbox::with(&[with(incident("disk", FULL_DISK), "attempts", fixes)]);
+    let next =
+        |more| sandbox.json(&["ask", &format!("{FULL_DISK} {more}")])["next"]["action"].clone();
+    assert_eq!(next("Should we roll back?"), "Rolled back the release");
+    assert_eq!(next("We rolled back. What now?"), "Deleted old spool files");
+}

@@ -212,3 +212,13 @@ fn an_action_that_harmed_this_service_under_other_symptoms_goes_last() {
 
     assert_eq!(each(&plan["candidates"], "name"), [CLEAN, RESTART]);
 }
+
+#[test]
+fn an_action_that_has_harmed_and_has_nothing_for_it_is_not_tried_unattended() {
+    let sandbox = remembering(RESTART, "worsened", "ssd");
+    declare(&sandbox, &[(RESTART, "true", UNATTENDED), (CLEAN, ":", UNATTENDED)]);
+    let unrelated = ["respond", "The TLS certificate has expired", "--unattended", "--json"];
+    let response: Value = serde_json::from_str(&sandbox.pipe(&unrelated, "").out).unwrap();
+
+    assert_eq!(fates(&response), [(RESTART, "risky"), (CLEAN, "failed")]);
+}

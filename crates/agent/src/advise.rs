@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use precedent_core::brief::Hit;
 use precedent_core::{
-    BankName, Brief, Case, Environment, Finding, Incident, Recollection, Situation,
+    BankName, Brief, Case, Environment, Finding, Incident, Precedent, Recollection, Situation,
 };
 use precedent_memory::{Among, Embedder};
 
@@ -68,8 +68,17 @@ impl Agent {
     /// The nearest incidents, with no threshold.
     pub fn search(&self, bank: &BankName, text: &str, limit: usize) -> Result<Vec<Hit>> {
         let situation = as_query(understand(Situation::new(text))?);
+        Ok(self.nearest(bank, &situation, limit)?.iter().map(Hit::from).collect())
+    }
+
+    pub(crate) fn nearest(
+        &self,
+        bank: &BankName,
+        today: &Situation,
+        limit: usize,
+    ) -> Result<Vec<Precedent>> {
         let Some(bank) = self.memory.bank(bank)? else { return Ok(Vec::new()) };
-        Ok(self.memory.rank(&bank, &situation, limit)?.iter().map(Hit::from).collect())
+        Ok(self.memory.rank(&bank, today, limit)?)
     }
 
     pub fn service_of(&self, bank: &BankName, subject: &Subject) -> Result<Option<String>> {

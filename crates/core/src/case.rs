@@ -1,15 +1,13 @@
 //! Today's situation beside what memory recalled: gathers each action's evidence for the gate.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::slice;
 
 use jiff::Timestamp;
 
 use crate::action::{Action, Scene, Vocabulary};
-use crate::gate::{self, Counts, Evidence};
-use crate::prospect::Prospects;
-use crate::{Brief, Cleared, Confidence, Finding, Incident, Outcome, Situation, Verdict};
+use crate::gate::{self, Evidence};
+use crate::{Brief, Confidence, Finding, Incident, Outcome, Situation, Verdict};
 
 /// The cosine that an action's words need with those of an attempt in a lead. Where both the
 /// symptoms and the action are only roughly alike, a warning is usually wrong.
@@ -22,8 +20,8 @@ const LOOSE_LIKENESS: f32 = 2.5;
 #[derive(Debug, Clone, PartialEq)]
 pub struct Precedent {
     pub incident: Incident,
-    /// How well it matches, from 0 to 1.
-    pub score: f32,
+    /// How well it matches: the logarithm of its odds against "this has not happened before".
+    pub strength: f32,
     /// The chance that this is the same failure, given the other incidents that it could be.
     pub likelihood: f32,
 }
@@ -31,9 +29,12 @@ pub struct Precedent {
 impl Precedent {
     /// A match that is less likely than this is loose.
     pub const FAIR: f32 = 0.25;
+    /// From this likelihood, a match is probably today's failure.
+    pub const PROBABLE: f32 = 0.55;
 
-    pub fn is_loose(&self) -> bool {
-        self.likelihood < Self::FAIR
+    /// The strength on a scale of 0 to 1, stretched so that strong matches still differ.
+    pub fn score(&self) -> f32 {
+        1.0 / (1.0 + (-self.strength / 3.0).exp())
     }
 }
 
@@ -113,16 +114,6 @@ impl<'a> Case<'a> {
     /// Judges what a shell is about to run, both as a script and as [`Self::check`] reads it.
     pub fn check_script(&self, script: &str) -> Finding {
         self.check_with_alias(script, Some(script))
-    }
-
-    /// Puts the most promising action first, by its finding and its track record. Equals keep
-    /// their order.
-    pub fn rank<T>(&self, actions: &mut [T], known: impl Fn(&T) -> (&Cleared, Counts)) {
-        let prospects = Prospects::new(self);
-        actions.sort_by_cached_key(|action| {
-            let (finding, track_record) = known(action);
-            Reverse(prospects.of(finding, track_record))
-        });
     }
 
     /// A finding for each action that `prose` proposes.
@@ -206,7 +197,7 @@ impl<'a> Case<'a> {
 
     /// A success that is only loosely this action must not outdate a failure that is plainly it.
     fn repeated_by<'w>(&self, forms: &[Action], all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
-        const CLEARLY_CLOSER: f32 = 1.0;
+        const CLEARLY_CLOSER: f32 = 0.5;
         let likeness = |wording: &Wording<'_>| {
             let each = forms.iter().map(|action| action.likeness(&wording.action, &self.scene()));
             each.fold(f32::MIN, f32::max)
@@ -242,7 +233,7 @@ impl<'a> Case<'a> {
         let evidence = same
             .iter()
             .flat_map(|wording| &wording.attempts)
-            .map(|(incident, position)| Evidence::new(incident, *position))
+            .map(|(incident, position)| self.cite(incident, *position))
             .collect();
         let overrides: Vec<_> = self
             .incident
@@ -251,6 +242,12 @@ impl<'a> Case<'a> {
             .filter(|lifted| self.repeats(forms, &self.vocabulary.parse(&lifted.action)))
             .collect();
         gate::judge(text, evidence, &overrides, self.situation, self.now)
+    }
+
+    fn cite(&self, incident: &Incident, position: usize) -> Evidence {
+        let mut evidence = Evidence::new(incident, position);
+        evidence.is_todays = self.incident.is_some_and(|own| own.id == incident.id);
+        evidence
     }
 
     pub fn scene(&self) -> Scene<'a> {

@@ -14,7 +14,7 @@ pub mod host;
 pub mod incident;
 pub mod memories;
 pub mod phrase;
-mod prospect;
+pub mod prospect;
 pub mod rate;
 pub mod redact;
 pub mod reimport;

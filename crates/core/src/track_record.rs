@@ -1,32 +1,45 @@
-//! How actions have ended on a service, whatever the symptoms were.
+//! How actions have ended in some incidents, whether or not their symptoms match today's.
 //!
-//! This is no evidence for the gate, and forbids nothing. It tells a gentle action from a rough one.
+//! This is no evidence for the gate, and forbids nothing. It only helps to order actions.
 
 use std::collections::BTreeMap;
 
 use crate::action::Action;
-use crate::gate::Counts;
-use crate::{Case, Incident, Outcome};
+use crate::gate::{Counts, Evidence};
+use crate::{Case, Incident, Reporter};
 
 pub struct TrackRecord<'a> {
     case: &'a Case<'a>,
-    wordings: Vec<(Action, Vec<Outcome>)>,
+    wordings: Vec<(Action, Vec<Evidence>)>,
 }
 
 impl<'a> TrackRecord<'a> {
-    pub fn new(case: &'a Case<'a>, incidents: &[Incident]) -> Self {
-        let mut outcomes = BTreeMap::<&str, Vec<Outcome>>::new();
-        let own = incidents.iter().filter(|incident| !incident.borrowed);
-        for attempt in own.flat_map(|incident| &incident.attempts) {
-            outcomes.entry(&attempt.action).or_default().push(attempt.outcome);
+    pub fn new<'i>(case: &'a Case<'a>, incidents: impl Iterator<Item = &'i Incident>) -> Self {
+        let mut attempts = BTreeMap::<&str, Vec<Evidence>>::new();
+        for incident in incidents {
+            for (position, attempt) in incident.attempts.iter().enumerate() {
+                attempts
+                    .entry(&attempt.action)
+                    .or_default()
+                    .push(Evidence::new(incident, position));
+            }
         }
-        let parse = |(text, outcomes)| (case.vocabulary.parse(text), outcomes);
-        Self { case, wordings: outcomes.into_iter().map(parse).collect() }
+        let parse = |(text, attempts)| (case.vocabulary.parse(text), attempts);
+        Self { case, wordings: attempts.into_iter().map(parse).collect() }
     }
 
-    pub fn of(&self, action: &str, alias: Option<&str>) -> Counts {
+    pub fn of(&self, action: &str, alias: Option<&str>) -> impl Iterator<Item = &Evidence> {
         let forms = self.case.forms(action, alias);
-        let same = self.wordings.iter().filter(|(earlier, _)| self.case.repeats(&forms, earlier));
-        same.flat_map(|(_, outcomes)| outcomes).copied().collect()
+        let same =
+            self.wordings.iter().filter(move |(earlier, _)| self.case.repeats(&forms, earlier));
+        same.flat_map(|(_, attempts)| attempts)
+    }
+
+    /// The chance that the action makes things worse where it is not the fix. A probe cannot see
+    /// harm, so its reports say nothing either way.
+    pub fn roughness(&self, action: &str, alias: Option<&str>) -> f32 {
+        let seen = self.of(action, alias).filter(|attempt| attempt.reported_by != Reporter::Probe);
+        let counts: Counts = seen.map(|attempt| attempt.outcome).collect();
+        counts.worsened as f32 / (counts.total() - counts.worked + 1) as f32
     }
 }

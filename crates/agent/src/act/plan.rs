@@ -1,8 +1,11 @@
 //! A service's declared actions, sorted by the gate into those that may run and those that may not.
 
+use std::cmp::Reverse;
+
 use precedent_core::gate::Counts;
+use precedent_core::prospect::{Prospect, Prospects};
 use precedent_core::track_record::TrackRecord;
-use precedent_core::{BankName, Case, Cleared, Finding, Verdict};
+use precedent_core::{BankName, Case, Cleared, Finding, Incident, Precedent, Verdict};
 use serde::Serialize;
 
 use super::{Remedy, Service, Skip};
@@ -13,6 +16,9 @@ use crate::{Agent, Result};
 
 /// How many of a service's latest incidents make up an action's track record.
 const TRACK_RECORD_INCIDENTS: usize = 100;
+/// How many of the nearest incidents vote on the order. It is more than those that match, since a
+/// stale fix's successor is often on record only under other words for the same failure.
+const VOTING_INCIDENTS: usize = 40;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Plan {
@@ -20,6 +26,35 @@ pub struct Plan {
     pub vetoed: Vec<Finding>,
     /// The most promising first.
     pub candidates: Vec<Candidate>,
+}
+
+impl Plan {
+    fn gate(case: &Case<'_>, remedies: Vec<Remedy>) -> Self {
+        let mut plan = Self { vetoed: Vec::new(), candidates: Vec::new() };
+        let findings =
+            case.check_all(remedies.iter().map(|it| (it.name.as_str(), it.command.as_deref())));
+        for (remedy, finding) in remedies.into_iter().zip(findings) {
+            match Candidate::new(case, remedy, finding) {
+                Ok(candidate) => plan.candidates.push(candidate),
+                Err(warning) => plan.vetoed.push(*warning),
+            }
+        }
+        plan
+    }
+
+    /// Equals keep the playbook's order.
+    fn order(&mut self, case: &Case<'_>, nearest: &[Precedent], lately: &[Incident]) {
+        let prospects = Prospects::new(case, nearest);
+        let near = TrackRecord::new(case, nearest.iter().map(|past| &past.incident));
+        let on_service = TrackRecord::new(case, lately.iter().filter(|past| !past.borrowed));
+        for Candidate { remedy, finding, track_record, prospect, .. } in &mut self.candidates {
+            let (name, command) = (&remedy.name, remedy.command.as_deref());
+            *track_record = on_service.of(name, command).map(|attempt| attempt.outcome).collect();
+            *prospect =
+                prospects.of(finding, near.of(name, command), on_service.roughness(name, command));
+        }
+        self.candidates.sort_by_key(|candidate| Reverse(candidate.prospect));
+    }
 }
 
 /// A declared action that the gate has cleared.
@@ -30,6 +65,8 @@ pub struct Candidate {
     finding: Cleared,
     /// How it has ended on this service lately, under any symptoms.
     track_record: Counts,
+    #[serde(skip)]
+    prospect: Prospect,
     /// It is among the attempts of the incident already, perhaps cut short by a crash.
     tried_already: bool,
 }
@@ -57,8 +94,10 @@ impl Candidate {
             Some(Skip::NotOptedIn)
         } else if self.needs_check() && !self.remedy.has_check {
             Some(Skip::NoCheck)
+        } else if self.tried_already {
+            Some(Skip::TriedAlready)
         } else {
-            self.tried_already.then_some(Skip::TriedAlready)
+            self.prospect.is_risky().then_some(Skip::Risky)
         }
     }
 
@@ -72,7 +111,8 @@ impl Candidate {
         let finding = finding.clear()?;
         let mut attempts = case.incident.iter().flat_map(|incident| &incident.attempts);
         let tried_already = attempts.any(|attempt| attempt.action == remedy.name);
-        Ok(Self { remedy, finding, track_record: Counts::default(), tried_already })
+        let (track_record, prospect) = Default::default();
+        Ok(Self { remedy, finding, track_record, prospect, tried_already })
     }
 }
 
@@ -108,22 +148,12 @@ impl Agent {
         let on_service =
             Selection { service: Some(service.name().to_owned()), ..Selection::default() };
         let lately = self.list(bank, &on_service, 0, TRACK_RECORD_INCIDENTS)?.incidents;
+        let mut nearest = self.nearest(bank, &dossier.situation, VOTING_INCIDENTS)?;
+        nearest
+            .retain(|past| dossier.incident.as_ref().is_none_or(|own| own.id != past.incident.id));
         self.weigh(dossier, |case| {
-            let mut plan = Plan { vetoed: Vec::new(), candidates: Vec::new() };
-            let remedies = service.remedies();
-            let findings =
-                case.check_all(remedies.iter().map(|it| (it.name.as_str(), it.command.as_deref())));
-            for (remedy, finding) in remedies.into_iter().zip(findings) {
-                match Candidate::new(case, remedy, finding) {
-                    Ok(candidate) => plan.candidates.push(candidate),
-                    Err(warning) => plan.vetoed.push(*warning),
-                }
-            }
-            let record = TrackRecord::new(case, &lately);
-            for Candidate { remedy, track_record, .. } in &mut plan.candidates {
-                *track_record = record.of(&remedy.name, remedy.command.as_deref());
-            }
-            case.rank(&mut plan.candidates, |it| (&it.finding, it.track_record));
+            let mut plan = Plan::gate(case, service.remedies());
+            plan.order(case, &nearest, &lately);
             plan
         })
     }

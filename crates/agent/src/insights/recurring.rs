@@ -64,7 +64,7 @@ impl Agent {
         let recalled = self.dossier_among(bank, Situation::from(incident), others)?.recollection;
         let best = recalled.matches.first().filter(|_| recalled.confidence >= Confidence::Medium);
         let Some(best) = best else { return Ok(Vec::new()) };
-        let same = recalled.matches.iter().filter(|other| other.score >= best.score - AS_GOOD);
+        let same = recalled.matches.iter().filter(|other| other.score() >= best.score() - AS_GOOD);
         let own = same.map(|other| &other.incident).filter(|other| !other.borrowed);
         Ok(own.map(Occurrence::from).collect())
     }

@@ -160,7 +160,7 @@ mod tests {
                 category: Some((*category).to_owned()),
                 ..Incident::default()
             },
-            score: 0.8,
+            strength: 6.0,
             likelihood: 0.4,
         };
         let matches: Vec<_> = history.iter().enumerate().map(precedent).collect();

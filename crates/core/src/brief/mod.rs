@@ -1,7 +1,10 @@
 //! The answer to "what is wrong, and what should we do?": one object for every interface.
 
 mod causes;
+mod questions;
 mod warnings;
+
+use std::cmp::Reverse;
 
 use jiff::Timestamp;
 use serde::Serialize;
@@ -9,8 +12,9 @@ use utoipa::ToSchema;
 
 pub use causes::{Cause, CauseEvidence};
 
+use self::questions::Questions;
 use crate::counsel::Counsel;
-use crate::gate::Counts;
+use crate::prospect::Prospects;
 use crate::{Case, Cleared, Finding, Precedent, Verdict};
 
 /// Every match is evidence. This many are also listed.
@@ -55,9 +59,15 @@ impl Brief {
                 Ok(action) => brief.inspect.push(action),
             }
         }
-        brief.avoid = warnings::worth_showing(brief.avoid, matches);
+        let questions = Questions::of(case);
+        let (asked, others) = brief.avoid.into_iter().partition(|it| questions.ask_about(it));
+        brief.avoid = [asked, warnings::worth_showing(others, matches)].concat();
+        let prospects = Prospects::new(case, matches);
+        let prospect = |action: &Cleared| prospects.of(action, action.evidence(), 0.0);
         for actions in [&mut brief.usable, &mut brief.inspect] {
-            case.rank(actions, |action| (action, Counts::default()));
+            actions.sort_by_cached_key(|action| {
+                Reverse((questions.ask_about(action), prospect(action)))
+            });
         }
         // An override permits an action. It does not make a failure worth recommending.
         let first = brief.candidates().find(|action| !action.is_overridden());
@@ -148,11 +158,12 @@ pub struct Hit {
 }
 
 impl From<&Precedent> for Hit {
-    fn from(Precedent { incident, score, .. }: &Precedent) -> Self {
+    fn from(precedent: &Precedent) -> Self {
+        let incident = &precedent.incident;
         Self {
             id: incident.id.clone(),
             title: incident.headline(),
-            score: (f64::from(*score) * 1000.0).round() / 1000.0,
+            score: (f64::from(precedent.score()) * 1000.0).round() / 1000.0,
             started_at: incident.started_at,
             service: incident.service.clone(),
             source: incident.source.clone(),

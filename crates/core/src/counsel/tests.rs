@@ -8,8 +8,11 @@ fn vet_among(incidents: Vec<Incident>, draft: &Draft) -> Counsel {
     let told = |incident: &Incident| (incident.id.clone(), incident.complaint().to_owned());
     let sources =
         Sources { today: SYMPTOMS.into(), incidents: incidents.iter().map(told).collect() };
-    let matches =
-        incidents.into_iter().map(|incident| Precedent { incident, score: 0.9, likelihood: 0.9 });
+    let matches = incidents.into_iter().map(|incident| Precedent {
+        incident,
+        strength: 6.0,
+        likelihood: 0.9,
+    });
     let case = Case {
         situation: &Situation::new(SYMPTOMS),
         incident: None,

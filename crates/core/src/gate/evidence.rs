@@ -29,6 +29,9 @@ pub struct Evidence {
     /// Its place among its incident's attempts.
     #[serde(skip)]
     position: usize,
+    /// It was tried in the incident that is being worked on.
+    #[serde(skip)]
+    pub(crate) is_todays: bool,
 }
 
 impl Evidence {
@@ -51,6 +54,7 @@ impl Evidence {
             confirmed: attempt.is_confirmed(),
             borrowed: incident.borrowed,
             position,
+            is_todays: false,
         }
     }
 
@@ -81,6 +85,7 @@ impl Evidence {
     /// Where and when, as in "INC-42 (2026-09-01)".
     pub fn citation(&self) -> String {
         match self.at {
+            _ if self.is_todays => "this incident".to_owned(),
             Some(at) => format!("{} ({})", self.incident, at.strftime("%F")),
             None => self.incident.clone(),
         }

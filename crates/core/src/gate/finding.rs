@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::rules::Ruling;
 use super::{Counts, Evidence};
+use crate::Environment;
 
 /// All evidence is judged and counted. This much of it is also listed.
 const MAX_CITED: usize = 100;
@@ -38,6 +39,22 @@ pub struct Drift {
     pub then: String,
     /// Absent when today's value is not known.
     pub now: Option<String>,
+}
+
+impl Drift {
+    pub(crate) fn between(then: &Environment, today: &Environment) -> Vec<Self> {
+        let value_today = |key: &str| {
+            today.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, value)| value)
+        };
+        then.iter()
+            .filter(|(key, then)| value_today(key) != Some(then))
+            .map(|(key, then)| Self {
+                key: key.clone(),
+                then: then.clone(),
+                now: value_today(key).cloned(),
+            })
+            .collect()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]

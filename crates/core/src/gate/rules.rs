@@ -44,11 +44,12 @@ pub(super) fn decide(
         let reason = "No outcome is on record for this action under these symptoms.";
         return Ruling::new(Verdict::Unknown, None, reason.to_owned());
     };
-    let drift = drift(success, today);
+    let drift = Drift::between(&success.environment, &today.environment);
     let doubt = failed_before(&deciding)
         .or_else(|| only_helped(success))
         .or_else(|| second_hand(&deciding, today))
-        .or_else(|| drifted(&drift))
+        .map(|doubt| with_known_changes(doubt, &drift))
+        .or_else(|| drifted(&drift).map(|changes| format!("but {changes}")))
         .or_else(|| stale(success, now));
     let told = tell(success);
     let ruling = match doubt {
@@ -126,31 +127,23 @@ fn second_hand(successes: &[&Evidence], today: &Situation) -> Option<String> {
     successes.iter().map(flaw).collect::<Option<Vec<_>>>()?.into_iter().next()
 }
 
-fn drift(success: &Evidence, today: &Situation) -> Vec<Drift> {
-    let value_today = |key: &str| {
-        today.environment.iter().find(|(name, _)| name.eq_ignore_ascii_case(key)).map(|(_, v)| v)
-    };
-    success
-        .environment
-        .iter()
-        .filter(|(key, then)| value_today(key) != Some(then))
-        .map(|(key, then)| Drift {
-            key: key.clone(),
-            then: then.clone(),
-            now: value_today(key).cloned(),
-        })
-        .collect()
+/// An environment that has changed is worth saying, whatever else is in doubt.
+fn with_known_changes(doubt: String, drift: &[Drift]) -> String {
+    match drifted(drift.iter().filter(|change| change.now.is_some())) {
+        Some(changes) => format!("{doubt}. That success was {changes}"),
+        None => doubt,
+    }
 }
 
-fn drifted(drift: &[Drift]) -> Option<String> {
+fn drifted<'a>(drift: impl IntoIterator<Item = &'a Drift>) -> Option<String> {
     let changes: Vec<_> = drift
-        .iter()
+        .into_iter()
         .map(|Drift { key, then, now }| match now {
             Some(now) => format!("on {key} {then}; you run {now}"),
             None => format!("on {key} {then}; yours is not known"),
         })
         .collect();
-    (!changes.is_empty()).then(|| format!("but {}", changes.join(", and ")))
+    (!changes.is_empty()).then(|| changes.join(", and "))
 }
 
 fn stale(success: &Evidence, now: Timestamp) -> Option<String> {

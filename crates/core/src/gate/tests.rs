@@ -96,6 +96,13 @@ fn drift_is_told_with_both_values() {
 }
 
 #[test]
+fn drift_is_told_beside_any_other_doubt() {
+    let read = reported(Reporter::Document, on_kafka("3", past(1, Worked)));
+    let reason = finding(&[read], &[]).reason().to_owned();
+    assert!(reason.ends_with("confirmed that yet. That success was on kafka 3; you run 4."));
+}
+
+#[test]
 fn an_override_lasts_until_it_expires_or_the_action_fails_again() {
     let lifted = |expires_at| Override {
         action: ACTIONS[0].into(),
@@ -139,7 +146,7 @@ fn vec_of<S: Strategy>(item: S) -> impl Strategy<Value = Vec<S::Value>> {
 }
 
 fn recalled(history: &[Incident], likelihood: f32) -> Vec<Precedent> {
-    let precedent = |incident| Precedent { incident, score: 0.9, likelihood };
+    let precedent = |incident| Precedent { incident, strength: 6.0, likelihood };
     history.iter().cloned().map(precedent).collect()
 }
 
@@ -184,7 +191,7 @@ fn a_lead_needs_closer_wording_than_a_match() {
 }
 
 #[test]
-fn a_loose_match_shows_its_gravest_warning_and_still_stops_the_others() {
+fn an_unsure_match_shows_its_gravest_warning_and_still_stops_the_others() {
     let mut incident = past(1, Worsened);
     incident.attempts.push(Attempt::new(ACTIONS[1], Failed));
     with_recalled(recalled(&[incident], 0.2), Vec::new(), |case| {

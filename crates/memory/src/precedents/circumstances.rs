@@ -1,20 +1,21 @@
 //! Service, severity, age and ownership. Each tips a close call, and none rules an incident out.
 
 use jiff::Timestamp;
-use precedent_core::{Attempt, Incident, Situation};
+use precedent_core::{Attempt, Incident, Outcome, Situation};
 
 use crate::entry::Entry;
 
 // In the units of a strength. They are judgements, not fitted.
-const SAME_SERVICE: f32 = 1.0;
+const SAME_SERVICE: f32 = 1.25;
 const SAME_SEVERITY: f32 = 0.25;
 const BORROWED: f32 = -0.5;
 /// What the newest incident has over a very old one.
 const RECENCY: f32 = 0.8;
 const RECENCY_HALF_LIFE_DAYS: f32 = 730.0;
 
+const SERVICE: &str = "service";
 const BORROWED_LABEL: &str = "borrowed";
-const LIVE_LABEL: &str = "live";
+const PAGE_LABEL: &str = "page";
 const UNPROVEN_LABEL: &str = "unproven";
 
 /// The labels that today's incident would have, and what sharing each is worth.
@@ -23,6 +24,10 @@ pub(super) struct Circumstances(Vec<(String, f32)>);
 impl Circumstances {
     pub fn of(today: &Situation) -> Self {
         Self(weighted_labels(today.service.as_deref(), today.severity.as_deref()).collect())
+    }
+
+    pub fn is_on_same_service(&self, entry: &Entry) -> bool {
+        self.0.iter().any(|(label, _)| label.starts_with(SERVICE) && entry.labels.contains(label))
     }
 
     /// Age is counted back from the `newest` candidate, so that a ranking does not depend on the
@@ -42,10 +47,11 @@ impl Circumstances {
 pub(crate) fn labels(incident: &Incident) -> Vec<String> {
     let is_live = incident.was_opened_live();
     let is_unproven = is_live && !incident.attempts.iter().any(Attempt::is_confirmed);
+    let teaches_nothing = incident.attempts.iter().all(|tried| tried.outcome == Outcome::Unknown);
     weighted_labels(incident.service.as_deref(), incident.severity.as_deref())
         .map(|(label, _)| label)
         .chain(incident.borrowed.then(|| BORROWED_LABEL.to_owned()))
-        .chain(is_live.then(|| LIVE_LABEL.to_owned()))
+        .chain((is_live || teaches_nothing).then(|| PAGE_LABEL.to_owned()))
         .chain(is_unproven.then(|| UNPROVEN_LABEL.to_owned()))
         .collect()
 }
@@ -54,12 +60,12 @@ pub(super) fn is_borrowed(entry: &Entry) -> bool {
     entry.labels.iter().any(|label| label == BORROWED_LABEL)
 }
 
-/// It was opened by an alert or by hand, so its symptoms are a report as it came.
-pub(super) fn is_live(entry: &Entry) -> bool {
-    entry.labels.iter().any(|label| label == LIVE_LABEL)
+/// It was opened by an alert or by hand, or is a bare row of a pager's export: a report as it came.
+pub(super) fn is_page(entry: &Entry) -> bool {
+    entry.labels.iter().any(|label| label == PAGE_LABEL)
 }
 
-/// It is live, and no person or probe has vouched for anything in it.
+/// It was opened here, and no person or probe has vouched for anything in it.
 pub(super) fn is_unproven(entry: &Entry) -> bool {
     entry.labels.iter().any(|label| label == UNPROVEN_LABEL)
 }
@@ -72,6 +78,6 @@ fn weighted_labels(
         let plain = value?.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         Some((format!("{name}:{plain}"), worth))
     };
-    let facts = [("service", service, SAME_SERVICE), ("severity", severity, SAME_SEVERITY)];
+    let facts = [(SERVICE, service, SAME_SERVICE), ("severity", severity, SAME_SEVERITY)];
     facts.map(label).into_iter().flatten()
 }

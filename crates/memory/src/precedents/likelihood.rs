@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use precedent_core::{Confidence, Precedent};
 
-use super::circumstances::{is_borrowed, is_live, is_unproven};
+use super::circumstances::{is_borrowed, is_page, is_unproven};
 use super::strength::Resemblance;
 use crate::entry::Entry;
 use crate::passage::Role;
@@ -17,9 +17,12 @@ const MATCH: f32 = 0.125;
 /// From this likelihood, a failed attempt still stops the very same action.
 const LEAD: f32 = 0.04;
 const MEDIUM: f32 = Precedent::FAIR;
-const HIGH: f32 = 0.55;
-/// Having no rival is not enough for high confidence: a bank may hold a single incident.
+const HIGH: f32 = Precedent::PROBABLE;
+/// Having no rival is not enough for high confidence.
 const HIGH_STRENGTH: f32 = 2.0;
+/// From this strength an incident matches even beside one in today's very words, which would
+/// outshine anything. An old success in those words must not hide a newer failure in others.
+const UNDENIABLE_STRENGTH: f32 = 4.0;
 
 /// The cosine from which symptoms are today's in other words, and count whatever their rivals.
 const SAME_SYMPTOMS: f32 = 0.75;
@@ -37,6 +40,8 @@ pub(super) struct Candidate {
     pub entry: Arc<Entry>,
     pub resemblance: Resemblance,
     pub likelihood: f32,
+    /// The strength from which it can give high confidence.
+    sure_from: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,9 +52,11 @@ pub(super) enum Standing {
 }
 
 impl Candidate {
-    fn new(((entry, resemblance), likelihood): (Compared, f32)) -> Self {
+    fn new((entry, resemblance): Compared, likelihood: f32, bank_size: usize) -> Self {
         let least = if resemblance.symptom_closeness >= SAME_SYMPTOMS { MEDIUM } else { 0.0 };
-        Self { entry, resemblance, likelihood: likelihood.max(least) }
+        // Where rivals are few, beating them says little.
+        let sure_from = HIGH_STRENGTH + 4.0 * youth(bank_size);
+        Self { entry, resemblance, likelihood: likelihood.max(least), sure_from }
     }
 
     pub fn standing(&self) -> Standing {
@@ -63,7 +70,7 @@ impl Candidate {
 
     /// That of a brief in which this comes first.
     pub fn confidence(&self) -> Confidence {
-        let can_be_sure = self.resemblance.strength >= HIGH_STRENGTH && !is_borrowed(&self.entry);
+        let can_be_sure = self.resemblance.strength >= self.sure_from && !is_borrowed(&self.entry);
         match self.likelihood {
             HIGH.. if can_be_sure => Confidence::High,
             MEDIUM.. => Confidence::Medium,
@@ -94,7 +101,7 @@ pub(super) fn compete(mut compared: Vec<Compared>, bank_size: usize) -> Vec<Cand
 /// Last week's page has today's very words, and would beat the postmortem that both are about. So
 /// would an incident that an agent opened a moment ago. They can match, but are nobody's rivals.
 fn is_echo((entry, resemblance): &Compared) -> bool {
-    is_unproven(entry) || is_live(entry) && resemblance.symptom_closeness >= SAME_SYMPTOMS
+    is_unproven(entry) || is_page(entry) && resemblance.symptom_closeness >= SAME_SYMPTOMS
 }
 
 fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
@@ -103,17 +110,25 @@ fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
     let (odds, all_rivals) = odds_by_failure(&own);
     let total = all_rivals + odds_of_novelty(bank_size);
 
-    let best = odds.first().copied().unwrap_or_default();
+    let matches_anyway =
+        own.first().map_or(0.0, |(_, best)| strength_that_always_matches(*best).exp());
     let of_own = odds.into_iter().map(|odds| {
-        // A crowd of strong matches is a reason for doubt, not for "no precedent".
-        let least = if odds >= best.max(HIGH_STRENGTH.exp()) { MATCH } else { 0.0 };
+        let least = if odds >= matches_anyway { MATCH } else { 0.0 };
         least.max(odds / total)
     });
     let of_borrowed: Vec<_> = as_analogies(&borrowed, total).collect();
     let all = own.into_iter().zip(of_own).chain(borrowed.into_iter().zip(of_borrowed));
-    let mut candidates: Vec<_> = all.map(Candidate::new).collect();
+    let mut candidates: Vec<_> =
+        all.map(|(one, likelihood)| Candidate::new(one, likelihood, bank_size)).collect();
     candidates.sort_by(|a, b| b.resemblance.strength.total_cmp(&a.resemblance.strength));
     candidates
+}
+
+/// A crowd of strong matches is a reason for doubt, not for "no precedent".
+fn strength_that_always_matches(best: Resemblance) -> f32 {
+    let as_strong_as_any = best.strength.max(HIGH_STRENGTH);
+    let is_verbatim = best.symptom_closeness >= LOOK_ALIKE;
+    if is_verbatim { as_strong_as_any.min(UNDENIABLE_STRENGTH) } else { as_strong_as_any }
 }
 
 /// Other organisations' outages are analogies, and several can hold at once. So the best few must
@@ -148,5 +163,10 @@ fn is_recurrence((stronger, ours): &Compared, (weaker, theirs): &Compared) -> bo
 
 /// The less a bank holds, the likelier it is that today's failure is not in it.
 fn odds_of_novelty(bank_size: usize) -> f32 {
-    1.0 + 15.0 * (-(bank_size as f32) / 15.0).exp2()
+    1.0 + 15.0 * youth(bank_size)
+}
+
+/// One for an empty bank, halving with every fifteen incidents.
+fn youth(bank_size: usize) -> f32 {
+    (-(bank_size as f32) / 15.0).exp2()
 }

@@ -77,6 +77,7 @@ impl Memory {
         Ok(Query {
             vector: self.embedder_for(bank)?.embed(&for_embedding(&today.symptoms))?,
             terms: keywords(today),
+            service: Terms::of(today.service.as_deref().unwrap_or_default()),
             circumstances: Circumstances::of(today),
         })
     }
@@ -119,7 +120,7 @@ impl Memory {
         let precedent = |candidate: &Candidate| {
             Some(Precedent {
                 incident: records.remove(&candidate.entry.key)?,
-                score: candidate.resemblance.score(),
+                strength: candidate.resemblance.strength,
                 likelihood: candidate.likelihood,
             })
         };

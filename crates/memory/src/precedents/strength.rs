@@ -27,6 +27,8 @@ const UNRELATED_INCIDENTS: usize = 1000;
 pub(super) struct Query {
     pub vector: Vector,
     pub terms: Terms,
+    /// Those of the terms that only name the service.
+    pub service: Terms,
     pub circumstances: Circumstances,
 }
 
@@ -35,13 +37,6 @@ pub(super) struct Resemblance {
     pub strength: f32,
     /// The cosine of the nearest of its title and symptoms.
     pub symptom_closeness: f32,
-}
-
-impl Resemblance {
-    /// The strength on a scale of 0 to 1, stretched so that strong matches still differ.
-    pub fn score(self) -> f32 {
-        1.0 / (1.0 + (-self.strength / 3.0).exp())
-    }
 }
 
 /// Compares the candidates of one search with its query.
@@ -88,14 +83,19 @@ impl<'a> Comparison<'a> {
     }
 
     /// Midway between what the whole entry has and what its best passage has. That passage counts
-    /// in full, however long the document around it is.
+    /// in full, however long the document around it is. The service's name is no clue where the
+    /// service itself has counted.
     fn found(&self, entry: &Entry) -> f32 {
+        let is_same_service = self.query.circumstances.is_on_same_service(entry);
+        let has_counted = |term| is_same_service && self.query.service.count(term) > 0;
         let mut counts = vec![0; self.clues.len()];
         let mut together: f32 = 0.0;
         for passage in &entry.passages {
             let mut here = 0.0;
             for ((term, worth), total) in self.clues.iter().zip(&mut counts) {
-                if let count @ 1.. = passage.terms.count(*term) {
+                if let count @ 1.. = passage.terms.count(*term)
+                    && !has_counted(*term)
+                {
                     *total += u32::from(count);
                     here += worth;
                 }

@@ -116,7 +116,7 @@ impl Reuse {
     fn score(self, evidence: &[Evidence], matches: &[Precedent]) -> f32 {
         let likeness = |item: &Evidence, among: usize| {
             let precedent = matches.iter().take(among).find(|it| it.incident.id == item.incident);
-            precedent.map_or(0.0, |precedent| precedent.score)
+            precedent.map_or(0.0, Precedent::score)
         };
         let vote = |outcome| match outcome {
             Outcome::Worked => 1.0,
