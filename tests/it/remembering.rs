@@ -39,6 +39,19 @@ fn recall_goes_by_meaning_time_and_links_with_or_without_spaces() {
 }
 
 #[test]
+fn a_pasted_line_finds_the_memories_that_quote_it_newest_first() {
+    let line = "the upstream server closed the connection before the client sent its headers";
+    let sandbox = remembering(&[
+        &[&format!("After lunch the gateway in the old office logged that {line}, twice")],
+        &[&format!("During the move to a new rack we saw that {line} on every health probe")],
+        &["The client closed the connection before the upstream server sent its headers"],
+    ]);
+    let found = recall(&sandbox, &[line]);
+    let openings = each(&found, "text").into_iter().filter_map(|text| text.split(' ').next());
+    assert_eq!(openings.collect::<Vec<_>>(), ["During", "After", "The"]);
+}
+
+#[test]
 fn an_answer_is_found_through_the_question_before_it() {
     let talk = "Omar: Nice weather today.\nInes: It really is lovely and warm outside.\n\
                 Omar: What did you call your new puppy?\nInes: Biscuit, after my gran's baking.";

@@ -2,6 +2,7 @@
 
 mod keep;
 mod label;
+mod phrase;
 mod question;
 mod recall;
 mod signals;

@@ -3,6 +3,7 @@
 use jiff::SignedDuration;
 use precedent_core::memories::{Fact, Period};
 
+use super::phrase::Phrase;
 use super::{Label, View};
 use crate::search::Filter;
 use crate::store::{Connection, facts};
@@ -39,6 +40,7 @@ pub(super) struct Question<'a> {
     pub terms: Vec<Term>,
     pub subject_terms: usize,
     pub asks_when: bool,
+    pub phrase: Phrase<'a>,
 }
 
 impl<'a> Question<'a> {
@@ -65,7 +67,8 @@ impl<'a> Question<'a> {
         let lower = cues.text.to_lowercase();
         let openings = ["when ", "how long ", "what year ", "what date ", "which year "];
         let asks_when = openings.iter().any(|opening| lower.starts_with(opening));
-        Ok(Self { cues, speakers, subject, terms, subject_terms, asks_when })
+        let phrase = Phrase::of(&cues.text);
+        Ok(Self { cues, speakers, subject, terms, subject_terms, asks_when, phrase })
     }
 
     /// Whether one of the speakers said it or, if nobody said it, it names one.

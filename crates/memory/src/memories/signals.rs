@@ -20,6 +20,9 @@ const COVERAGE: f32 = 3.5;
 const ANSWERS: f32 = 0.8;
 /// The strength of the best fact in the same conversation or text.
 const THREAD: f32 = 1.0;
+/// For a fact that has the whole question word for word, such as a pasted error. It is not fitted,
+/// but set above what likeness can give: such facts answer equally well, so the newest leads.
+const QUOTED: f32 = 16.0;
 const SPEAKER: f32 = 2.6;
 const TIME: f32 = 4.4;
 /// A fact that tells when something happened, for a question that asks when.
@@ -127,7 +130,8 @@ impl<'a> Field<'a> {
             None => own.map_or(0.0, Likeness::odds_alone),
         };
         let is_dated = self.question.asks_when && fact.statement.occurred.is_some();
-        likeness
+        let quoted = self.question.phrase.share_in(&fact.statement.text);
+        likeness.max(QUOTED * quoted.powi(3))
             + SPEAKER * f32::from(self.question.is_about_speaker(fact))
             + TIME * self.question.timeliness(fact)
             + DATED * f32::from(is_dated)
