@@ -1,20 +1,27 @@
 //! Today's situation beside what memory recalled: gathers each action's evidence for the gate.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::slice;
 
 use jiff::Timestamp;
 
 use crate::action::{Action, Scene, Vocabulary};
 use crate::gate::{self, Evidence};
-use crate::{Brief, Confidence, Finding, Incident, Outcome, Situation, Verdict};
+use crate::{Attempt, Brief, Confidence, Finding, Incident, Outcome, Situation, Verdict};
 
 /// The cosine that an action's words need with those of an attempt in a lead. Where both the
 /// symptoms and the action are only roughly alike, a warning is usually wrong.
 const LEAD_WORDING: f32 = 0.5;
 
-/// The likeness, in log-odds, that an action needs with an attempt in a loose match.
-const LOOSE_LIKENESS: f32 = 2.5;
+/// The likeness, in log-odds, that an action needs with a failure for each halving of its
+/// incident's likelihood, and then if the failure is only a reading.
+const LIKENESS_A_HALVING: f32 = 0.55;
+const DOUBT_OF_A_READING: f32 = 0.35;
+
+/// How much less like an action a success may be than a failure is, and still answer it. Whoever
+/// wrote down both in one incident chose to word them differently, so there it is less.
+const SLACK: f32 = 1.5;
+const SLACK_IN_ONE_INCIDENT: f32 = 0.5;
 
 /// A past incident beside today's.
 #[derive(Debug, Clone, PartialEq)]
@@ -75,18 +82,38 @@ struct OnRecord<'a> {
 }
 
 impl Wording<'_> {
-    /// The less sure the match of symptoms, the surer a warning has to be of the action. A success
-    /// needs no margin, or a brief could forbid an action and offer it in other words.
+    /// A warning needs both the incident and the action to be right, so the less likely the one,
+    /// the surer the other must be. A success needs no margin, or a brief could forbid an action
+    /// and offer it in other words.
     fn likeness_needed(&self) -> f32 {
-        match self.likelihood {
-            _ if !self.has_failed() => 0.0,
-            ..Precedent::FAIR => LOOSE_LIKENESS,
-            likelihood => (1.0 - likelihood) / 2.0,
+        if !self.has_failed() {
+            return 0.0;
         }
+        let is_confirmed = self.failures().any(Attempt::is_confirmed);
+        let doubt = if is_confirmed { 0.0 } else { DOUBT_OF_A_READING };
+        doubt - LIKENESS_A_HALVING * self.likelihood.log2()
     }
 
     fn has_failed(&self) -> bool {
-        self.attempts.iter().any(|(incident, at)| incident.attempts[*at].outcome.is_bad())
+        self.failures().next().is_some()
+    }
+
+    fn has_succeeded(&self) -> bool {
+        self.tries().any(|attempt| attempt.outcome.is_good())
+    }
+
+    fn failures(&self) -> impl Iterator<Item = &Attempt> {
+        self.tries().filter(|attempt| attempt.outcome.is_bad())
+    }
+
+    fn tries(&self) -> impl Iterator<Item = &Attempt> {
+        self.attempts.iter().map(|(incident, at)| &incident.attempts[*at])
+    }
+
+    fn slack_against(&self, failure: &Self) -> f32 {
+        let failed_in = |id: &String| failure.attempts.iter().any(|(other, _)| other.id == *id);
+        let only_there = self.attempts.iter().all(|(incident, _)| failed_in(&incident.id));
+        if only_there { SLACK_IN_ONE_INCIDENT } else { SLACK }
     }
 }
 
@@ -132,19 +159,25 @@ impl<'a> Case<'a> {
     /// One finding for each distinct action on record, the best match's first.
     ///
     /// Sameness is not transitive, so each is judged exactly as [`Self::check`] would judge it.
-    /// Failures get to name a group first, so that a success cannot hide one.
+    /// Failures get to name a group first, so that a success cannot hide one. But an action is only
+    /// ever offered in words in which it succeeded.
     fn findings(&self) -> Vec<Finding> {
         let wordings = self.wordings(&self.recollection.matches);
         let mut waiting: Vec<_> = wordings.iter().enumerate().collect();
         waiting.sort_by_key(|(_, wording)| !wording.has_failed());
-        let mut covered = std::collections::HashSet::new();
+        let mut covered = HashSet::new();
         let mut findings = Vec::new();
         for (rank, wording) in waiting {
-            if !covered.contains(wording.text) {
-                let forms = slice::from_ref(&wording.action);
-                let same = self.repeated_by(forms, &wordings);
+            if covered.contains(wording.text) {
+                continue;
+            }
+            let forms = slice::from_ref(&wording.action);
+            let same = self.repeated_by(forms, &wordings);
+            let finding = self.judge(wording.text, forms, &same);
+            let is_answered = finding.verdict() == Verdict::Inspect && !finding.is_overridden();
+            if !is_answered || wording.has_succeeded() {
                 covered.extend(same.iter().map(|other| other.text));
-                findings.push((rank, self.judge(wording.text, forms, &same)));
+                findings.push((rank, finding));
             }
         }
         findings.retain(|(_, finding)| finding.verdict() != Verdict::Unknown);
@@ -197,7 +230,6 @@ impl<'a> Case<'a> {
 
     /// A success that is only loosely this action must not outdate a failure that is plainly it.
     fn repeated_by<'w>(&self, forms: &[Action], all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
-        const CLEARLY_CLOSER: f32 = 0.5;
         let likeness = |wording: &Wording<'_>| {
             let each = forms.iter().map(|action| action.likeness(&wording.action, &self.scene()));
             each.fold(f32::MIN, f32::max)
@@ -211,9 +243,11 @@ impl<'a> Case<'a> {
             return same;
         }
         let failures = same.iter().filter(|wording| wording.has_failed());
-        if let Some(closest) = failures.map(|wording| likeness(wording)).reduce(f32::max) {
+        let failures = failures.map(|wording| (likeness(wording), *wording));
+        if let Some((closest, failure)) = failures.max_by(|(a, _), (b, _)| a.total_cmp(b)) {
             same.retain(|wording| {
-                wording.has_failed() || likeness(wording) >= closest - CLEARLY_CLOSER
+                wording.has_failed()
+                    || likeness(wording) >= closest - wording.slack_against(failure)
             });
         }
         same

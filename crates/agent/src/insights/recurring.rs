@@ -62,7 +62,7 @@ impl Agent {
     fn occurrences_like(&self, bank: &BankName, incident: &Incident) -> Result<Vec<Occurrence>> {
         let others = Among::AllBut(&incident.id);
         let recalled = self.dossier_among(bank, Situation::from(incident), others)?.recollection;
-        let best = recalled.matches.first().filter(|_| recalled.confidence >= Confidence::Medium);
+        let best = recalled.matches.first().filter(|_| recalled.confidence == Confidence::High);
         let Some(best) = best else { return Ok(Vec::new()) };
         let same = recalled.matches.iter().filter(|other| other.score() >= best.score() - AS_GOOD);
         let own = same.map(|other| &other.incident).filter(|other| !other.borrowed);
