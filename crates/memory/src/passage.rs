@@ -4,6 +4,7 @@ use precedent_core::Incident;
 use precedent_core::phrase::single_spaced;
 use unicode_segmentation::UnicodeSegmentation;
 
+use crate::embed::without_noise;
 use crate::entry::Entry;
 use crate::terms::{Terms, is_small_talk, spell_out};
 use crate::vector::Vector;
@@ -96,23 +97,13 @@ fn cut(role: Role, text: &str, size: usize) -> Vec<Excerpt> {
     passages.into_iter().enumerate().map(excerpt).collect()
 }
 
-/// Times, dates and the paths of links cost an embedder many tokens and tell it nothing. Small talk
-/// is worse: it makes unrelated reports alike.
+/// Small talk is left out with the noise, since it makes unrelated reports alike.
 pub fn for_embedding(text: &str) -> String {
-    let is_time = |word: &str| {
-        word.contains(|c: char| c.is_ascii_digit())
-            && word.trim_end_matches(':').contains([':', '-'])
-            && !word.contains(char::is_alphabetic)
-    };
-    let words = text.split_whitespace().filter(|word| !is_time(word)).map(|word| {
-        let link = word.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-        link.unwrap_or(word)
-    });
-    let plain = spell_out(&words.collect::<Vec<_>>().join(" "));
-    let phrases =
-        plain.split_sentence_bounds().flat_map(|sentence| sentence.split_inclusive([':', ']']));
+    let phrases = text
+        .split_sentence_bounds()
+        .flat_map(|it| it.split_inclusive(": ").flat_map(|it| it.split_inclusive("] ")));
     let telling: String = phrases.filter(|phrase| !is_small_talk(phrase)).collect();
-    if telling.is_empty() { plain } else { single_spaced(&telling) }
+    spell_out(&without_noise(if telling.is_empty() { text } else { &telling }))
 }
 
 /// Joins sentences until they fill `enough` bytes, or the next would take them past `most`.
@@ -166,12 +157,6 @@ mod tests {
                 "Odd. Readers saw no trouble.",
             ]
         );
-    }
-
-    #[test]
-    fn times_and_paths_are_not_embedded() {
-        let line = "2031-04-02 09:15: https://status.example.com/a/b?c=1 returned 503: down";
-        assert_eq!(for_embedding(line), "status.example.com returned 503: down");
     }
 
     #[test]

@@ -1,14 +1,10 @@
-//! The forward pass of all-MiniLM-L6-v2, a BERT encoder of six layers.
+//! all-MiniLM-L6-v2, a BERT encoder of six layers, put together from `rten`'s kernels.
 //!
-//! It takes the weights from the model's ONNX file. A general runtime takes twice as long to run
-//! that file's graph of 800 small steps.
+//! It takes the weights from the model's ONNX file. Running that file's own graph of 800 small
+//! steps takes half as long again.
 
 mod attention;
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 mod linear;
-mod quantized;
-mod tokenizer;
 mod weights;
 
 use std::path::Path;
@@ -17,17 +13,16 @@ use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
-use crate::attention::{Context, Offer};
+use crate::attention::Context;
 use crate::linear::Linear;
-pub use crate::tokenizer::Tokenizer;
 use crate::weights::{Table, Weights};
 
 const LAYERS: usize = 6;
 /// How many numbers stand for one token.
 const WIDTH: usize = 384;
 
-/// With fewer tokens than this, a core would mostly wait for the weights to arrive.
-const FEWEST_FOR_A_CORE: usize = 5;
+/// The kernels multiply this many tokens in the time of one.
+const TOKENS_AT_ONCE: usize = 6;
 
 pub type State = [f32; WIDTH];
 
@@ -37,8 +32,6 @@ pub enum Error {
     Unreadable(#[from] std::io::Error),
     #[error(transparent)]
     NotOnnx(#[from] rten_onnx::protobuf::ProtobufError),
-    #[error(transparent)]
-    NotATokenizer(#[from] serde_json::Error),
     #[error("the model has no {0}")]
     Missing(String),
     #[error(transparent)]
@@ -46,14 +39,6 @@ pub enum Error {
 }
 
 type Result<T> = std::result::Result<T, Error>;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cores {
-    /// The most texts a second.
-    One,
-    /// The shortest wait for one text.
-    All,
-}
 
 pub struct MiniLm {
     words: Table,
@@ -78,8 +63,8 @@ impl MiniLm {
 
     /// The sum of the tokens' last states, which points the same way as their mean.
     ///
-    /// It is the very same however many cores work on it.
-    pub fn run(&self, tokens: &[u32], cores: Cores) -> Result<State> {
+    /// It works on every thread of the current `rayon` pool.
+    pub fn run(&self, tokens: &[u32]) -> Result<State> {
         let mut states = vec![[0.0; WIDTH]; tokens.len()];
         for (position, (token, state)) in tokens.iter().zip(&mut states).enumerate() {
             self.words.add_row(*token as usize, state)?;
@@ -87,12 +72,8 @@ impl MiniLm {
             self.positions.add_row(position, state)?;
             self.norm.apply(state);
         }
-        let mut layers = self.layers.iter();
-        if cores == Cores::All && states.len() > FEWEST_FOR_A_CORE {
-            rayon::scope(|_| layers.try_for_each(|layer| layer.share(&mut states)))?;
-        } else {
-            layers.try_for_each(|layer| layer.apply(&mut states))?;
-        }
+        // Entering the pool once saves a hand-over at every step.
+        rayon::scope(|_| self.layers.iter().try_for_each(|layer| layer.apply(&mut states)))?;
 
         let mut sum = [0.0; WIDTH];
         states.iter().for_each(|state| add(&mut sum, state));
@@ -122,26 +103,22 @@ impl Layer {
         })
     }
 
-    fn apply(&self, states: &mut [State]) -> Result<()> {
-        let offer = self.offer(states)?;
-        self.update(states, &Context::new(&[offer]))
-    }
-
     /// Tokens depend on each other only through attention, so each core takes some of them.
-    fn share(&self, states: &mut [State]) -> Result<()> {
-        let each = states.len().div_ceil(rayon::current_num_threads()).max(FEWEST_FOR_A_CORE);
+    fn apply(&self, states: &mut [State]) -> Result<()> {
+        let each =
+            states.len().div_ceil(rayon::current_num_threads()).next_multiple_of(TOKENS_AT_ONCE);
         let offers = states.par_chunks(each).map(|states| self.offer(states));
-        let context = Context::new(&offers.collect::<Result<Vec<_>>>()?);
+        let context = offers.try_reduce(Context::default, |a, b| Ok(a.followed_by(b)))?;
         states.par_chunks_mut(each).try_for_each(|states| self.update(states, &context))
     }
 
-    fn offer(&self, states: &[State]) -> Result<Offer> {
+    fn offer(&self, states: &[State]) -> Result<Context> {
         let states = states.as_flattened();
-        Ok(Offer { keys: self.key.apply(states)?, values: self.value.apply(states)? })
+        Ok(Context { keys: self.key.apply(states)?, values: self.value.apply(states)? })
     }
 
     fn update(&self, states: &mut [State], context: &Context) -> Result<()> {
-        let heard = context.attend(&self.query.apply(states.as_flattened())?);
+        let heard = context.attend(&self.query.apply(states.as_flattened())?)?;
         self.after_attention.add_to(states, &heard)?;
 
         let mut wide = self.widen.apply(states.as_flattened())?;

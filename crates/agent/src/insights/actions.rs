@@ -13,6 +13,8 @@ use super::LISTED;
 
 /// Every wording is compared with so many of the leading actions, and not with every other.
 const COMPARED: usize = 60;
+/// The likeness, in log-odds, from which two wordings share a record.
+const PLAINLY: f32 = 1.0;
 
 #[derive(Debug, Clone, Serialize, ToSchema)]
 pub struct ActionRecord {
@@ -37,7 +39,8 @@ pub(super) fn records(incidents: &[Incident], vocabulary: &Vocabulary) -> Vec<Ac
     for tried in wordings(incidents) {
         let action = vocabulary.parse(tried.wording);
         let same = groups.iter_mut().take(COMPARED).find(|(leading, _)| {
-            action.repeats(leading, &scene) && leading.repeats(&action, &scene)
+            action.repeats_by(PLAINLY, leading, &scene)
+                && leading.repeats_by(PLAINLY, &action, &scene)
         });
         match same {
             Some((_, group)) => group.attempts.extend(tried.attempts),

@@ -5,12 +5,21 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::thread;
 
-use precedent_minilm::{Cores, MiniLm, Tokenizer};
+use precedent_minilm::MiniLm;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 
 use super::Embedder;
 use super::files::{ModelFiles, TOKENIZER, WEIGHTS};
 use crate::vector::Vector;
 use crate::{Error, Result};
+
+/// The longest input that the model was tuned on.
+const MAX_TOKENS: usize = 256;
+/// More than [`MAX_TOKENS`] can span, so that a huge text is not tokenized only to be cut.
+const MAX_BYTES: usize = MAX_TOKENS * 16;
+
+type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 /// Loads on first use, so that a command that embeds nothing pays nothing.
 pub struct LocalEmbedder {
@@ -44,7 +53,7 @@ impl Embedder for LocalEmbedder {
     }
 
     fn embed(&self, text: &str) -> Result<Vector> {
-        self.network()?.embed(text, Cores::All)
+        self.network()?.embed(text, Cores::AllIfIdle).map_err(Error::Embedding)
     }
 
     /// Each core takes one text after another. They are threads of its own, so that a question
@@ -56,7 +65,7 @@ impl Embedder for LocalEmbedder {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(text) = texts.get(index) else { return Ok(()) };
-                let vector = self.network()?.embed(text, Cores::One)?;
+                let vector = self.network()?.embed(text, Cores::One).map_err(Error::Embedding)?;
                 results[index].get_or_init(|| vector);
             }
         };
@@ -76,30 +85,66 @@ fn finish<T>(worker: thread::ScopedJoinHandle<'_, T>) -> T {
     worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cores {
+    /// The most texts a second.
+    One,
+    /// The shortest wait for one text, where that takes nothing from another.
+    AllIfIdle,
+}
+
 struct Network {
     tokenizer: Tokenizer,
     model: MiniLm,
     running: AtomicUsize,
+    /// A single-threaded pool for each caller that does not get all the cores.
+    idle_pools: Mutex<Vec<ThreadPool>>,
 }
 
 impl Network {
     fn load(files: &ModelFiles) -> Result<Self> {
         files.provide()?;
         let (words, weights) = (files.path(&TOKENIZER), files.path(&WEIGHTS));
-        let unusable = |path| |cause| Error::Model { path, cause: Box::new(cause) };
+        let (tokenizer, model) = thread::scope(|scope| {
+            let model = scope.spawn(|| MiniLm::load(&weights));
+            (tokenizers::from_file(&words), finish(model))
+        });
         Ok(Self {
-            tokenizer: Tokenizer::load(&words).map_err(unusable(words))?,
-            model: MiniLm::load(&weights).map_err(unusable(weights))?,
+            model: model.map_err(|cause| Error::Model { path: weights, cause: cause.into() })?,
+            tokenizer: tokenizer.map_err(|cause| Error::Model { path: words, cause })?,
             running: AtomicUsize::new(0),
+            idle_pools: Mutex::default(),
         })
     }
 
-    /// It takes no more than one core while another text is being embedded.
-    fn embed(&self, text: &str, cores: Cores) -> Result<Vector> {
-        let tokens = self.tokenizer.tokens(text);
+    fn embed(&self, text: &str, cores: Cores) -> Result<Vector, Failure> {
+        let tokens = self.tokenize(text)?;
+        let run = || Ok(Vector::quantize(&self.model.run(&tokens)?));
         let is_alone = self.running.fetch_add(1, Ordering::Relaxed) == 0;
-        let sum = self.model.run(&tokens, if is_alone { cores } else { Cores::One });
+        let vector =
+            if cores == Cores::AllIfIdle && is_alone { run() } else { self.on_one_core(run) };
         self.running.fetch_sub(1, Ordering::Relaxed);
-        Ok(Vector::quantize(&sum.map_err(|cause| Error::Embedding(cause.into()))?))
+        vector
+    }
+
+    fn tokenize(&self, text: &str) -> Result<Vec<u32>, Failure> {
+        let options = EncodeOptions::default()
+            .with_padding(Override::Off)
+            .with_truncation(TruncationParams::new(MAX_TOKENS));
+        let start = &text[..text.floor_char_boundary(MAX_BYTES)];
+        let encodings = self.tokenizer.encode(start, &options).wait()?;
+        Ok(encodings.iter().flat_map(|one| one.ids()).copied().collect())
+    }
+
+    fn on_one_core(
+        &self,
+        run: impl FnOnce() -> Result<Vector, Failure> + Send,
+    ) -> Result<Vector, Failure> {
+        let idle = || self.idle_pools.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = idle().pop();
+        let pool = spare.map_or_else(|| ThreadPoolBuilder::new().num_threads(1).build(), Ok)?;
+        let vector = pool.install(run);
+        idle().push(pool);
+        vector
     }
 }

@@ -3,12 +3,14 @@
 mod calibration;
 mod files;
 mod local;
+mod noise;
 mod remembered;
 
 pub(crate) use calibration::Calibrated;
 pub use calibration::Calibration;
 pub use files::{DownloadProgress, ModelFiles};
 pub use local::LocalEmbedder;
+pub(crate) use noise::without_noise;
 pub use remembered::Remembered;
 
 use crate::Result;

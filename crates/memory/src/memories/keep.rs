@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 use precedent_core::memories::{Fact, FactKey, Origin, Place, Statement};
 
+use crate::embed::without_noise;
 use crate::entry::{Kind, Passage};
 use crate::reindex::Indexed;
 use crate::store::{Connection, documents, facts};
@@ -55,7 +56,8 @@ impl Memory {
 
     /// The speaker is left out of the vector, where a name would drown a short remark.
     fn passages(&self, bank: &Bank, facts: &[(&Statement, &Origin)]) -> Result<Vec<Passage>> {
-        let texts: Vec<_> = facts.iter().map(|(statement, _)| statement.words()).collect();
+        let texts: Vec<_> = facts.iter().map(|(said, _)| without_noise(said.words())).collect();
+        let texts: Vec<_> = texts.iter().map(String::as_str).collect();
         let vectors = self.embedder_for(bank)?.embed_all(&texts)?;
         let paired = facts.iter().zip(vectors);
         Ok(paired.map(|((said, origin), vector)| passage(said, origin, Some(vector))).collect())
@@ -145,7 +147,7 @@ impl Indexed for Fact {
     }
 
     fn texts_to_embed(&self) -> Vec<String> {
-        vec![self.statement.words().to_owned()]
+        vec![without_noise(self.statement.words())]
     }
 
     fn index(

@@ -8,6 +8,7 @@ use precedent_core::memories::{Fact, FactKey};
 use super::question::Question;
 use super::signals::{Field, Likeness, NEIGHBOURHOOD};
 use super::{Cues, Label, View};
+use crate::embed::without_noise;
 use crate::entry::Kind;
 use crate::search::{Candidates, Filter, Probe};
 use crate::store::{Connection, facts};
@@ -51,7 +52,7 @@ impl Memory {
     /// Best first.
     pub fn recall(&self, bank: &Bank, view: &View, cues: &Cues) -> Result<Vec<Hit>> {
         let question = self.store.read(|db| Question::read(db, bank, view, cues))?;
-        let vector = self.embedder_for(bank)?.embed(&question.subject)?;
+        let vector = self.embedder_for(bank)?.embed(&without_noise(&question.subject))?;
         let (found, timely) = self.candidates(bank, view, &question, &vector)?;
         let likeness = Likeness::of_each(&found, &question, &vector);
         let mut keys = shortlist(&likeness, &question);
