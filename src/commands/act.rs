@@ -56,7 +56,7 @@ impl Respond {
         let service = locate(context, &playbook, &mut subject)?;
         let brief = agent.ask(bank, subject.clone())?;
         if !context.json {
-            context.show(&brief, render::brief)?;
+            context.show(&brief, render::evidence)?;
         }
         let attendance =
             if self.unattended { Attendance::Unattended } else { Attendance::Attended };

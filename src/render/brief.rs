@@ -119,7 +119,11 @@ fn causes(screen: &mut Screen, causes: &[Cause]) {
         screen.heading(Tone::Strong, "LIKELY CAUSES");
     }
     for Cause { category, text, tell_apart, evidence, .. } in causes.iter().take(CAUSES) {
-        screen.excerpt(2, Tone::Plain, &format!("{}: {text}", category.replace('_', " ")), 2);
+        let told = match category.as_str() {
+            Cause::UNKNOWN_CATEGORY => text.clone(),
+            known => format!("{}: {text}", known.replace('_', " ")),
+        };
+        screen.excerpt(2, Tone::Plain, &told, 2);
         if let Some(hint) = tell_apart {
             screen.excerpt(4, Tone::Plain, hint, 2);
         }

@@ -139,22 +139,28 @@ fn a_pagers_export_in_the_same_words_does_not_hide_the_postmortem() {
     let alert = "HighErrorRate: over 5% of uploads are failing";
     let trap = json!([{"action": "Restarted the uploader", "outcome": "worsened"}]);
     let postmortem = with(incident("disk", FULL_DISK), "attempts", trap);
-    let sandbox = Sandbox::with(&[postmortem, incident("page", alert)]);
-    assert_eq!(each(&sandbox.json(&["ask", alert])["avoid"], "action"), ["Restarted the uploader"]);
+    let pages = (0..12).map(|n| with(incident(&format!("p{n}"), alert), "started_at", days_ago(n)));
+    let brief = Sandbox::with(&Vec::from_iter(pages.chain([postmortem]))).json(&["ask", alert]);
+    assert_eq!(each(&brief["avoid"], "action"), ["Restarted the uploader"]);
+    assert!(each(&brief["precedents"], "id").contains(&"disk"));
 }
 
 #[test]
 fn an_old_success_in_the_same_words_does_not_hide_a_newer_failure_in_others() {
     let tried = |id, symptoms, days, outcome| {
-        let attempts = json!([{"action": "Added consumers", "outcome": outcome}]);
-        with(with(incident(id, symptoms), "attempts", attempts), "started_at", days_ago(days))
+        json!({
+            "id": id, "service": "billing", "symptoms": symptoms, "started_at": days_ago(days),
+            "attempts": [{"action": "Added consumers", "outcome": outcome}],
+        })
     };
     let alert = "Invoice queue backlog above 10000 messages";
-    let reworded =
-        "Billing is hours behind: messages pile up in the invoice queue and workers idle";
-    let sandbox =
-        Sandbox::with(&[tried("old", alert, 90, "worked"), tried("new", reworded, 5, "worsened")]);
-    assert_eq!(each(&sandbox.json(&["ask", alert])["avoid"], "action"), ["Added consumers"]);
+    for reworded in
+        ["Messages pile up in the invoice queue", "Invoices go out late, jobs are behind"]
+    {
+        let history = [tried("old", alert, 90, "worked"), tried("new", reworded, 5, "worsened")];
+        let brief = Sandbox::with(&history).json(&["ask", alert, "--service", "billing"]);
+        assert_eq!(each(&brief["avoid"], "action"), ["Added consumers"], "{reworded}");
+    }
 }
 
 #[test]
@@ -176,5 +182,7 @@ fn a_fix_that_the_report_asks_about_comes_first() {
     let next =
         |more| sandbox.json(&["ask", &format!("{FULL_DISK} {more}")])["next"]["action"].clone();
     assert_eq!(next("Should we roll back?"), "Rolled back the release");
-    assert_eq!(next("We rolled back. What now?"), "Deleted old spool files");
+    for report in ["The rollback made it worse, any ideas?", "Why did the rollback not help?"] {
+        assert_eq!(next(report), "Deleted old spool files", "{report}");
+    }
 }

@@ -10,7 +10,6 @@ use crate::{Incident, Precedent, Situation};
 
 const MAX_CAUSES: usize = 3;
 const MAX_CITED: usize = 5;
-const UNKNOWN: &str = "unknown";
 /// A longer sentence is a story, not a sign to look for.
 const LONGEST_SIGN_BYTES: usize = 240;
 
@@ -39,6 +38,10 @@ pub struct Cause {
     /// What to look for to choose this cause over the others. Absent when it has no rival.
     pub tell_apart: Option<String>,
     pub evidence: Vec<CauseEvidence>,
+}
+
+impl Cause {
+    pub const UNKNOWN_CATEGORY: &str = "unknown";
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -137,7 +140,7 @@ fn own_sign<'a>(suspect: &'a Incident, rivals: &[&Incident], today: &Situation) 
 }
 
 fn category(incident: &Incident) -> &str {
-    incident.category.as_deref().unwrap_or(UNKNOWN)
+    incident.category.as_deref().unwrap_or(Cause::UNKNOWN_CATEGORY)
 }
 
 /// The start of each longer word, so that "exhausted" and "exhaustion" agree and "the" is left out.

@@ -50,7 +50,7 @@ impl Brief {
             next: None,
             counsel: None,
             causes: causes::likely(situation, matches),
-            precedents: matches.iter().take(MAX_LISTED_PRECEDENTS).map(Hit::from).collect(),
+            precedents: listed(matches),
         };
         for finding in findings {
             match finding.clear() {
@@ -79,6 +79,15 @@ impl Brief {
     pub fn candidates(&self) -> impl Iterator<Item = &Cleared> {
         self.usable.iter().chain(&self.inspect)
     }
+}
+
+/// The best match, then those in which something was tried before any in which nothing was.
+fn listed(matches: &[Precedent]) -> Vec<Hit> {
+    let mut places: Vec<_> = (0..matches.len()).collect();
+    places.sort_by_key(|place| *place > 0 && matches[*place].incident.attempts.is_empty());
+    places.truncate(MAX_LISTED_PRECEDENTS);
+    places.sort_unstable();
+    places.into_iter().map(|place| Hit::from(&matches[place])).collect()
 }
 
 /// How sure it is that the first precedent is this failure again.

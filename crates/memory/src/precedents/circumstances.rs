@@ -56,6 +56,12 @@ pub(crate) fn labels(incident: &Incident) -> Vec<String> {
         .collect()
 }
 
+/// Whether it came after `earlier`, on the same service.
+pub(super) fn follows(entry: &Entry, earlier: &Entry) -> bool {
+    let service = earlier.labels.iter().find(|label| label.starts_with(SERVICE));
+    entry.at > earlier.at && service.is_some_and(|service| entry.labels.contains(service))
+}
+
 pub(super) fn is_borrowed(entry: &Entry) -> bool {
     entry.labels.iter().any(|label| label == BORROWED_LABEL)
 }

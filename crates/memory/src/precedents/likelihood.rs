@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use precedent_core::{Confidence, Precedent};
 
-use super::circumstances::{is_borrowed, is_page, is_unproven};
+use super::circumstances::{follows, is_borrowed, is_page, is_unproven};
 use super::strength::Resemblance;
-use crate::entry::Entry;
+use crate::entry::{Entry, Key};
 use crate::passage::Role;
 
 /// From this likelihood, an incident's attempts are evidence.
@@ -21,7 +21,7 @@ const HIGH: f32 = Precedent::PROBABLE;
 /// Having no rival is not enough for high confidence.
 const HIGH_STRENGTH: f32 = 2.0;
 /// From this strength an incident matches even beside one in today's very words, which would
-/// outshine anything. An old success in those words must not hide a newer failure in others.
+/// outshine anything. It must not hide a failure that was told in other words.
 const UNDENIABLE_STRENGTH: f32 = 4.0;
 
 /// The cosine from which symptoms are today's in other words, and count whatever their rivals.
@@ -87,6 +87,31 @@ pub(super) fn compete(mut compared: Vec<Compared>, bank_size: usize) -> Vec<Cand
     compared.sort_by(|(a, ours), (b, theirs)| {
         theirs.strength.total_cmp(&ours.strength).then(b.key.cmp(&a.key))
     });
+    let sequels = sequels(&compared, bank_size);
+    let mut candidates = beside_echoes(compared, bank_size);
+    for sequel in candidates.iter_mut().filter(|one| sequels.contains(&one.entry.key)) {
+        sequel.likelihood = sequel.likelihood.max(MATCH);
+    }
+    candidates
+}
+
+/// The later incidents of its service that would match, but for one in today's very words. They may
+/// be where its fix stopped working.
+fn sequels(strongest_first: &[Compared], bank_size: usize) -> Vec<Key> {
+    let Some((original, _)) = strongest_first.first().filter(|(_, best)| is_verbatim(*best)) else {
+        return Vec::new();
+    };
+    let others = strongest_first.iter().filter(|(_, other)| !is_verbatim(*other));
+    let mut others = share_out(others.cloned().collect(), bank_size);
+    others.retain(|other| other.standing() == Standing::Match && follows(&other.entry, original));
+    others.iter().map(|sequel| sequel.entry.key).collect()
+}
+
+fn is_verbatim(resemblance: Resemblance) -> bool {
+    resemblance.symptom_closeness >= LOOK_ALIKE
+}
+
+fn beside_echoes(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
     let without_echoes = compared.iter().filter(|one| !is_echo(one)).cloned().collect();
     let mut undisturbed = share_out(without_echoes, bank_size).into_iter().peekable();
     if undisturbed.len() == compared.len() {
@@ -127,8 +152,7 @@ fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
 /// A crowd of strong matches is a reason for doubt, not for "no precedent".
 fn strength_that_always_matches(best: Resemblance) -> f32 {
     let as_strong_as_any = best.strength.max(HIGH_STRENGTH);
-    let is_verbatim = best.symptom_closeness >= LOOK_ALIKE;
-    if is_verbatim { as_strong_as_any.min(UNDENIABLE_STRENGTH) } else { as_strong_as_any }
+    if is_verbatim(best) { as_strong_as_any.min(UNDENIABLE_STRENGTH) } else { as_strong_as_any }
 }
 
 /// Other organisations' outages are analogies, and several can hold at once. So the best few must
