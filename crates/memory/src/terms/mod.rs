@@ -74,14 +74,14 @@ impl FromIterator<(Term, u16)> for Terms {
 /// is a complaint, however plain its words: "nobody can get in".
 pub(crate) fn is_small_talk(phrase: &str) -> bool {
     const DENIALS: [&str; 7] = ["gone", "never", "no", "nobody", "none", "not", "nothing"];
+    // A status code is longer than a count.
+    let is_count = |word: &str| word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit());
     let words = Words::of(phrase).running;
-    words.iter().all(|word| is_filler(word) && !DENIALS.contains(&word.as_str()))
+    words.iter().all(|word| is_count(word) || is_filler(word) && !DENIALS.contains(&word.as_str()))
 }
 
-/// A small number is a count or a time of day, and matches by chance. A status code is longer.
 fn is_filler(word: &str) -> bool {
-    let is_small_number = word.len() <= 2 && word.bytes().all(|byte| byte.is_ascii_digit());
-    is_small_number || is_stop_word(word) || SMALL_TALK.contains(word)
+    is_stop_word(word) || SMALL_TALK.contains(word)
 }
 
 fn is_stop_word(word: &str) -> bool {
