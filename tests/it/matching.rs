@@ -180,7 +180,7 @@ fn a_fix_that_the_report_asks_about_comes_first() {
     ]);
     let sandbox = Sandbox::with(&[with(incident("disk", FULL_DISK), "attempts", fixes)]);
     let next =
-        |more| sandbox.json(&["ask", &format!("{FULL_DISK} {more}")])["next"]["action"].clone();
+        |more| sandbox.json(&["ask", &format!("{FULL_DISK}. {more}")])["next"]["action"].clone();
     assert_eq!(next("Should we roll back?"), "Rolled back the release");
     for report in ["The rollback made it worse, any ideas?", "Why did the rollback not help?"] {
         assert_eq!(next(report), "Deleted old spool files", "{report}");
