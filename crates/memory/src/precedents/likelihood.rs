@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use precedent_core::{Confidence, Precedent};
 
 use super::circumstances::{follows, is_borrowed, is_page, is_unproven};
@@ -20,8 +21,7 @@ const MEDIUM: f32 = Precedent::FAIR;
 const HIGH: f32 = Precedent::PROBABLE;
 /// Having no rival is not enough for high confidence.
 const HIGH_STRENGTH: f32 = 2.0;
-/// From this strength an incident matches even beside one in today's very words, which would
-/// outshine anything. It must not hide a failure that was told in other words.
+/// From this strength, not even an incident in today's very words hides another.
 const UNDENIABLE_STRENGTH: f32 = 4.0;
 
 /// The cosine from which symptoms are today's in other words, and count whatever their rivals.
@@ -87,24 +87,28 @@ pub(super) fn compete(mut compared: Vec<Compared>, bank_size: usize) -> Vec<Cand
     compared.sort_by(|(a, ours), (b, theirs)| {
         theirs.strength.total_cmp(&ours.strength).then(b.key.cmp(&a.key))
     });
-    let sequels = sequels(&compared, bank_size);
+    let outshone = outshone(&compared, bank_size);
     let mut candidates = beside_echoes(compared, bank_size);
-    for sequel in candidates.iter_mut().filter(|one| sequels.contains(&one.entry.key)) {
-        sequel.likelihood = sequel.likelihood.max(MATCH);
+    for candidate in candidates.iter_mut().filter(|one| outshone.contains(&one.entry.key)) {
+        candidate.likelihood = candidate.likelihood.max(MATCH);
     }
     candidates
 }
 
-/// The later incidents of its service that would match, but for one in today's very words. They may
-/// be where its fix stopped working.
-fn sequels(strongest_first: &[Compared], bank_size: usize) -> Vec<Key> {
+/// An incident in today's very words beats any other. Of those that would match without it, the
+/// strong ones and the later ones of its service still count: they may be where its fix failed.
+fn outshone(strongest_first: &[Compared], bank_size: usize) -> HashSet<Key> {
     let Some((original, _)) = strongest_first.first().filter(|(_, best)| is_verbatim(*best)) else {
-        return Vec::new();
+        return HashSet::default();
+    };
+    let counts = |other: &Candidate| {
+        other.standing() == Standing::Match
+            && (other.resemblance.strength >= UNDENIABLE_STRENGTH
+                || follows(&other.entry, original))
     };
     let others = strongest_first.iter().filter(|(_, other)| !is_verbatim(*other));
-    let mut others = share_out(others.cloned().collect(), bank_size);
-    others.retain(|other| other.standing() == Standing::Match && follows(&other.entry, original));
-    others.iter().map(|sequel| sequel.entry.key).collect()
+    let others = share_out(others.cloned().collect(), bank_size).into_iter();
+    others.filter(counts).map(|other| other.entry.key).collect()
 }
 
 fn is_verbatim(resemblance: Resemblance) -> bool {
@@ -135,10 +139,10 @@ fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
     let (odds, all_rivals) = odds_by_failure(&own);
     let total = all_rivals + odds_of_novelty(bank_size);
 
-    let matches_anyway =
-        own.first().map_or(0.0, |(_, best)| strength_that_always_matches(*best).exp());
+    let best = odds.first().copied().unwrap_or_default();
     let of_own = odds.into_iter().map(|odds| {
-        let least = if odds >= matches_anyway { MATCH } else { 0.0 };
+        // A crowd of strong matches is a reason for doubt, not for "no precedent".
+        let least = if odds >= best.max(HIGH_STRENGTH.exp()) { MATCH } else { 0.0 };
         least.max(odds / total)
     });
     let of_borrowed: Vec<_> = as_analogies(&borrowed, total).collect();
@@ -147,12 +151,6 @@ fn share_out(compared: Vec<Compared>, bank_size: usize) -> Vec<Candidate> {
         all.map(|(one, likelihood)| Candidate::new(one, likelihood, bank_size)).collect();
     candidates.sort_by(|a, b| b.resemblance.strength.total_cmp(&a.resemblance.strength));
     candidates
-}
-
-/// A crowd of strong matches is a reason for doubt, not for "no precedent".
-fn strength_that_always_matches(best: Resemblance) -> f32 {
-    let as_strong_as_any = best.strength.max(HIGH_STRENGTH);
-    if is_verbatim(best) { as_strong_as_any.min(UNDENIABLE_STRENGTH) } else { as_strong_as_any }
 }
 
 /// Other organisations' outages are analogies, and several can hold at once. So the best few must
