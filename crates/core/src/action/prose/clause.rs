@@ -7,7 +7,7 @@ use crate::action::Vocabulary;
 use crate::action::vocabulary::verbs::{CHANGE, Found, LOOK, RUN, Senses};
 use crate::action::word::{Form, Grammar, Word};
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Clause {
     pub verb: Senses,
     pub spelling: Option<String>,
@@ -146,6 +146,12 @@ impl Clause {
             },
             self,
         ]
+    }
+
+    /// As far as the byte `end` of its text.
+    pub fn before(&self, end: usize) -> Self {
+        let words = self.words.iter().filter(|word| word.span.end <= end).cloned().collect();
+        Self { words, span: self.span.start..end, ..self.clone() }
     }
 
     /// It changes something, and is not advised against.

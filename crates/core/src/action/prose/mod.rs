@@ -67,17 +67,24 @@ fn passages(mut line: &str) -> impl Iterator<Item = &str> {
 /// A clause that quotes commands ("ran `helm rollback web`") does what they do.
 fn steps(vocabulary: &Vocabulary, text: &str, clause: &Clause) -> Vec<Step> {
     let said = &text[clause.span.clone()];
-    let step = roles::draft(vocabulary, text, clause).finish(vocabulary);
     let quoted = said.split('`').skip(1).step_by(2).filter(|code| code.contains(' '));
     let unquoted = clause.command_start(vocabulary).map(|start| &text[start..clause.span.end]);
     let commands = quoted.chain(unquoted.filter(|_| !said.contains('`')));
     let commands: Vec<Reading> =
         commands.filter_map(|code| command::read(vocabulary, code)).collect();
+    let step_of = |clause| roles::draft(vocabulary, text, clause).finish(vocabulary);
+    // "Restarted the cache: `kubectl delete pod`" acts on no `kubectl`, nor on just any pod.
+    let lead = said.find('`').filter(|_| !commands.is_empty());
+    let lead = lead.map(|quote| clause.before(clause.span.start + quote));
+    let aimed = lead.as_ref().map(step_of).filter(Step::has_target);
+    let is_aimed = aimed.is_some();
+    let step = aimed.unwrap_or_else(|| step_of(clause));
     // The "mount" of "switch the mount" is a command too, but one that would do nothing.
     let acts = |command: &Reading| step.verb.has(RUN) || !command.read_only;
     let only_quotes = vocabulary.verbs().is_vague(&step.verb) && commands.iter().any(acts);
     let own = (!only_quotes).then_some(step);
-    own.into_iter().chain(commands.into_iter().flat_map(|reading| reading.steps)).collect()
+    let quoted = commands.into_iter().flat_map(|reading| reading.steps);
+    own.into_iter().chain(quoted.filter(|step| step.has_target() || !is_aimed)).collect()
 }
 
 /// A guard also passes unknown commands through here, so the text must plainly be a sentence.
