@@ -11,7 +11,7 @@ use precedent_agent::{Agent, Author};
 use precedent_core::memories::Reach;
 use precedent_memory::embed::{LocalEmbedder, ModelFiles, Remembered};
 use precedent_memory::vector::Vector;
-use precedent_memory::{Embedder, Memory, Store};
+use precedent_memory::{Embedder, Memory, Store, Topic};
 
 use crate::data::Failure;
 use crate::product::Product;
@@ -55,11 +55,11 @@ impl Embedder for Blended {
         self.0.is_ready()
     }
 
-    fn embed(&self, text: &str) -> precedent_memory::Result<Vector> {
+    fn embed(&self, text: &str, topic: Topic) -> precedent_memory::Result<Vector> {
         let mut vectors = Vec::new();
         for clause in text.replace(char::is_numeric, "").split([':', ',']) {
             let words = clause.split_whitespace().count();
-            vectors.extend(std::iter::repeat_n(self.0.embed(clause.trim())?, words));
+            vectors.extend(std::iter::repeat_n(self.0.embed(clause.trim(), topic)?, words));
         }
         Ok(Vector::mean(&vectors))
     }

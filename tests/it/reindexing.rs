@@ -4,8 +4,8 @@ use std::sync::{LazyLock, mpsc};
 use std::{env, thread};
 
 use etcetera::BaseStrategy;
-use precedent_memory::Embedder;
 use precedent_memory::embed::{LocalEmbedder, ModelFiles};
+use precedent_memory::{Embedder, Topic};
 use serde_json::{Value, json};
 
 use crate::model_advice::{SYMPTOMS, history};
@@ -28,13 +28,18 @@ fn inputs(request: &Request) -> Vec<&str> {
     request.body["input"].as_array().expect("texts").iter().filter_map(Value::as_str).collect()
 }
 
-/// Knows what the built-in model knows but, like many real ones, scores any two texts over 0.75.
+/// Knows what the untuned model knows but, like many real ones, scores any two texts over 0.75.
 fn narrow(request: &Request) -> Reply {
+    padded(request, 0.08)
+}
+
+/// The more `padding` all vectors share, the closer any two are.
+fn padded(request: &Request, padding: f32) -> Reply {
     let embed = |(index, text)| {
-        let vector = BUILT_IN.embed(text).expect("a vector");
+        let vector = BUILT_IN.embed(text, Topic::General).expect("a vector");
         let mut values: Vec<f32> = vector.values().iter().map(|value| f32::from(*value)).collect();
         let length = values.iter().map(|value| value * value).sum::<f32>().sqrt();
-        values.resize(1024, length * 0.08);
+        values.resize(1024, length * padding);
         json!({ "index": index, "embedding": values })
     };
     let data: Vec<_> = inputs(request).into_iter().enumerate().rev().map(embed).collect();
@@ -71,19 +76,20 @@ fn thresholds_keep_their_meaning_under_another_embedder() {
         [SYMPTOMS, REWORDED, UNRELATED]
             .map(|text| sandbox.json(&["ask", text])["confidence"].clone())
     };
-    // Only the built-in model retells a report, and only a short one.
-    let long = REWORDED.repeat(400 / REWORDED.len() + 1);
     let score = |sandbox: &Sandbox| {
-        sandbox.json(&["search", &long])["results"][0]["score"].as_f64().unwrap()
+        sandbox.json(&["search", REWORDED])["results"][0]["score"].as_f64().unwrap()
     };
     let (built_in, remote) = (Sandbox::with(&history()), Sandbox::new());
     let service = serve(&remote, narrow);
     remote.import(&history());
+    let wide = Sandbox::new();
+    let _service = serve(&wide, |request| padded(request, 0.0));
+    wide.import(&history());
 
     assert_eq!(embedder(&remote), REMOTE);
     assert_eq!(judge(&remote), judge(&built_in));
     assert_eq!(judge(&remote)[2], "none");
-    assert!((score(&remote) - score(&built_in)).abs() < 0.02);
+    assert!((score(&remote) - score(&wide)).abs() < 0.02);
     for request in service.requests() {
         assert!(request.head.starts_with("post /v1/embeddings"));
         assert!(inputs(&request).len() <= 10 && request.body["dimensions"] == 1024);

@@ -7,7 +7,7 @@ use precedent_core::differential::Differential;
 use precedent_core::{
     BankName, Brief, Case, Environment, Finding, Incident, Recollection, Situation,
 };
-use precedent_memory::{Among, Embedder};
+use precedent_memory::{Among, Embedder, Topic};
 
 use crate::error::{require_field, require_text};
 use crate::{Agent, Result};
@@ -120,7 +120,8 @@ impl Agent {
     pub fn weigh<T>(&self, dossier: &Dossier, question: impl FnOnce(&Case<'_>) -> T) -> Result<T> {
         let failure = OnceCell::new();
         let closeness = |a: &str, b: &str| {
-            let cosine = || Ok(self.phrases.embed(a)?.cosine(&self.phrases.embed(b)?));
+            let embed = |action| self.phrases.embed(action, Topic::Action);
+            let cosine = || Ok(embed(a)?.cosine(&embed(b)?));
             cosine().unwrap_or_else(|error: precedent_memory::Error| {
                 failure.get_or_init(|| error);
                 0.0

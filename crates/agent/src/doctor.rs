@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use precedent_memory::Topic;
 use precedent_memory::store::{FORMAT_VERSION, banks};
 use serde::Serialize;
 
@@ -42,7 +43,9 @@ impl Agent {
     }
 
     fn embedder_problems(&self) -> Result<Vec<String>> {
-        self.memory.embedder().embed("the built-in model is needed by every bank")?;
+        self.memory
+            .embedder()
+            .embed("the built-in model is needed by every bank", Topic::General)?;
         let banks = self.memory.store().read(banks::all)?;
         let refusals = banks.iter().filter_map(|bank| self.memory.try_embedder(bank).err());
         Ok(refusals.map(|refusal| refusal.to_string()).collect())

@@ -12,7 +12,7 @@ use std::slice;
 use jiff::Timestamp;
 
 use crate::action::Action;
-use crate::{Case, Incident, Outcome, Precedent};
+use crate::{Case, Incident, Outcome, Precedent, service};
 
 /// In strength: twenty times less likely than the closest match.
 const MUCH_FAINTER: f32 = 3.0;
@@ -85,7 +85,7 @@ impl<'a> Differential<'a> {
 impl<'a> Ending<'a> {
     /// Only for a dated incident of the team's, with a confirmed fix, on the same service as `peer`.
     fn of(incident: &'a Incident, peer: &Incident) -> Option<Self> {
-        let is_on_service = incident.service.as_ref()?.eq_ignore_ascii_case(peer.service.as_ref()?);
+        let is_on_service = service::is_same(incident.service.as_ref()?, peer.service.as_ref()?);
         let fix = incident.attempts.iter().rfind(|tried| tried.outcome == Outcome::Worked)?;
         (is_on_service && !incident.borrowed && fix.is_confirmed())
             .then_some(Self { fix: &fix.action, at: incident.started_at? })

@@ -21,6 +21,7 @@ pub mod recollection;
 pub mod redact;
 pub mod reimport;
 pub mod sanitize;
+pub mod service;
 pub mod situation;
 pub mod support;
 pub mod token;

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use crate::action::{Action, Scene, Vocabulary};
 use crate::{Attempt, Incident, Outcome, Precedent};
 
-/// The further likeness, in log-odds, that an action needs with a failure that is only a reading.
+/// The further likeness, in log-odds, that an action needs each time a match is e times less likely.
+const DOUBT_OF_A_MATCH: f32 = 1.4;
+/// The further likeness that an action needs with a failure that is only a reading.
 const DOUBT_OF_A_READING: f32 = 1.0;
 
 /// How much less like an action a success may be than a failure is, and still answer it. Whoever
@@ -72,7 +74,7 @@ impl<'a> Wording<'a> {
         }
         let is_confirmed = self.failures().any(Attempt::is_confirmed);
         let doubt = if is_confirmed { 0.0 } else { DOUBT_OF_A_READING };
-        (doubt + (Precedent::PROBABLE / self.likelihood).ln()).max(0.0)
+        (doubt + DOUBT_OF_A_MATCH * (Precedent::PROBABLE / self.likelihood).ln()).max(0.0)
     }
 
     fn failures(&self) -> impl Iterator<Item = &Attempt> {
@@ -168,7 +170,7 @@ mod tests {
         let attempts = attempts.iter().map(|(what, how)| Attempt::new(*what, *how)).collect();
         let incident = Incident { attempts, ..Incident::default() };
         let wordings = Wording::all_in([(&incident, likelihood)].into_iter(), &vocabulary);
-        let scene = Scene { symptoms: "logins fail", service: None, closeness: &|_, _| 0.4 };
+        let scene = Scene { symptoms: "logins fail", service: None, closeness: &|_, _| 0.54 };
         let proposal = Proposal { forms: &[vocabulary.parse(action)], scene };
         proposal.repeats_among(&wordings).into_iter().any(Wording::has_failed)
     }

@@ -150,7 +150,7 @@ impl Memory {
             return Ok(Vectors::new());
         }
         let borrowed: Vec<_> = texts.iter().map(String::as_str).collect();
-        let vectors = self.embedder_for(bank)?.embed_all(&borrowed)?;
+        let vectors = self.embedder_for(bank, Kind::Incidents)?.embed_all(&borrowed)?;
         Ok(texts.into_iter().zip(vectors).collect())
     }
 
@@ -179,7 +179,7 @@ impl Memory {
         let embed = |text: &String| match vectors.get(text) {
             Some(vector) => Ok(vector.clone()),
             // Another writer changed the incident after the rehearsal.
-            None => self.embedder_for(bank)?.embed(text),
+            None => self.embedder_for(bank, Kind::Incidents)?.embed(text),
         };
         let vector = excerpt.embedded.as_ref().map(embed).transpose()?;
         Ok(Passage { role: excerpt.role as u8, terms: excerpt.terms(), vector })

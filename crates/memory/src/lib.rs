@@ -24,12 +24,14 @@ use crate::embed::{Calibrated, Calibration};
 use crate::entry::Kind;
 use crate::search::{Candidates, Probe};
 
-pub use embed::Embedder;
+pub use embed::{Embedder, Topic};
 pub use error::{Error, Result};
 pub use incidents::{Absorbed, Prepared};
-pub use passage::for_embedding;
 pub use precedents::{Among, Retrospect};
 pub use store::{Bank, Store};
+
+/// The built-in model without its adapter. A bank that was made with it keeps it until reindexed.
+const UNTUNED: &str = "all-MiniLM-L6-v2-int8";
 
 /// A store, with the embedder that makes it searchable.
 pub struct Memory {
@@ -78,16 +80,19 @@ impl Memory {
 
     /// Fails unless the bank's own embedder is configured and answers.
     pub fn try_embedder(&self, bank: &Bank) -> Result<()> {
-        self.embedder_for(bank)?.embed("a check that the model runs").map(drop)
+        self.embedder_for(bank, Kind::Incidents)?.embed("a check that the model runs").map(drop)
     }
 
     /// The only way to vectors for a bank, so that those of two embedders are never compared.
-    fn embedder_for(&self, bank: &Bank) -> Result<Calibrated<'_>> {
+    fn embedder_for(&self, bank: &Bank, kind: Kind) -> Result<Calibrated<'_>> {
         let calibration = bank.calibration;
         let embedder =
             if calibration.is_some() { self.preferred.as_deref() } else { Some(&*self.embedder) };
-        match embedder.filter(|embedder| embedder.name() == bank.embedder) {
-            Some(embedder) => Ok(Calibrated { embedder, calibration }),
+        let is_untuned = bank.embedder == UNTUNED;
+        let is_tuned_for = kind == Kind::Incidents && !is_untuned;
+        let topic = if is_tuned_for { Topic::Incident } else { Topic::General };
+        match embedder.filter(|embedder| embedder.name() == bank.embedder || is_untuned) {
+            Some(embedder) => Ok(Calibrated { embedder, calibration, topic }),
             None => Err(Error::OtherEmbedder {
                 bank: bank.name.clone(),
                 stored: bank.embedder.clone(),

@@ -98,7 +98,7 @@ fn cut(role: Role, text: &str, size: usize) -> Vec<Excerpt> {
 }
 
 /// Small talk is left out with the noise, since it makes unrelated reports alike.
-pub fn for_embedding(text: &str) -> String {
+pub(crate) fn for_embedding(text: &str) -> String {
     let phrases = text
         .split_sentence_bounds()
         .flat_map(|it| it.split_inclusive(": ").flat_map(|it| it.split_inclusive("] ")));

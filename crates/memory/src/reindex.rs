@@ -114,18 +114,18 @@ impl Memory {
                 }
                 Ok(())
             })?;
-            self.embed_and_stage(bank, &missing)?;
+            self.embed_and_stage(bank, T::KIND, &missing)?;
             (after, embedded) = (*last, embedded + missing.len());
             advance(batch.len());
         }
     }
 
-    fn embed_and_stage(&self, bank: &Bank, missing: &[Wanted]) -> Result<()> {
+    fn embed_and_stage(&self, bank: &Bank, kind: Kind, missing: &[Wanted]) -> Result<()> {
         if missing.is_empty() {
             return Ok(());
         }
         let texts: Vec<_> = missing.iter().flat_map(Wanted::texts).collect();
-        let mut vectors = self.embedder_for(bank)?.embed_all(&texts)?.into_iter();
+        let mut vectors = self.embedder_for(bank, kind)?.embed_all(&texts)?.into_iter();
         self.store.write(|db| {
             missing.iter().try_for_each(|Wanted { kind, key, digest, texts }| {
                 staged::put(db, *kind, *key, digest, vectors.by_ref().take(texts.len()).collect())
@@ -135,7 +135,7 @@ impl Memory {
 
     /// Indexes every record anew, and returns how many there are.
     fn swap<T: Indexed>(&self, db: &dyn Connection, bank: &Bank) -> Result<usize> {
-        let embedder = self.embedder_for(bank)?;
+        let embedder = self.embedder_for(bank, T::KIND)?;
         let (mut after, mut count) = (0, 0);
         loop {
             let batch = T::following(db, bank, after, BATCH)?;

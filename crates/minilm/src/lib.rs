@@ -3,6 +3,7 @@
 //! It takes the weights from the model's ONNX file. Running that file's own graph of 800 small
 //! steps takes half as long again.
 
+mod adapter;
 mod attention;
 mod linear;
 mod weights;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use rten_simd::{SimdOp, SimdUnaryOp};
 use rten_vecmath::{Gelu, Normalize, NormalizeOptions, Sum, SumSquareSub};
 
+pub use crate::adapter::Topic;
 use crate::attention::Context;
 use crate::linear::Linear;
 use crate::weights::{Table, Weights};
@@ -32,6 +34,8 @@ pub enum Error {
     Unreadable(#[from] std::io::Error),
     #[error(transparent)]
     NotOnnx(#[from] rten_onnx::protobuf::ProtobufError),
+    #[error(transparent)]
+    Adapter(#[from] safetensors::SafeTensorError),
     #[error("the model has no {0}")]
     Missing(String),
     #[error(transparent)]
@@ -64,7 +68,7 @@ impl MiniLm {
     /// The sum of the tokens' last states, which points the same way as their mean.
     ///
     /// It works on every thread of the current `rayon` pool.
-    pub fn run(&self, tokens: &[u32]) -> Result<State> {
+    pub fn run(&self, tokens: &[u32], topic: Topic) -> Result<State> {
         let mut states = vec![[0.0; WIDTH]; tokens.len()];
         for (position, (token, state)) in tokens.iter().zip(&mut states).enumerate() {
             self.words.add_row(*token as usize, state)?;
@@ -73,7 +77,7 @@ impl MiniLm {
             self.norm.apply(state);
         }
         // Entering the pool once saves a hand-over at every step.
-        rayon::scope(|_| self.layers.iter().try_for_each(|layer| layer.apply(&mut states)))?;
+        rayon::scope(|_| self.layers.iter().try_for_each(|layer| layer.apply(&mut states, topic)))?;
 
         let mut sum = [0.0; WIDTH];
         states.iter().for_each(|state| add(&mut sum, state));
@@ -104,26 +108,29 @@ impl Layer {
     }
 
     /// Tokens depend on each other only through attention, so each core takes some of them.
-    fn apply(&self, states: &mut [State]) -> Result<()> {
+    fn apply(&self, states: &mut [State], topic: Topic) -> Result<()> {
         let each =
             states.len().div_ceil(rayon::current_num_threads()).next_multiple_of(TOKENS_AT_ONCE);
-        let offers = states.par_chunks(each).map(|states| self.offer(states));
+        let offers = states.par_chunks(each).map(|states| self.offer(states, topic));
         let context = offers.try_reduce(Context::default, |a, b| Ok(a.followed_by(b)))?;
-        states.par_chunks_mut(each).try_for_each(|states| self.update(states, &context))
+        states.par_chunks_mut(each).try_for_each(|states| self.update(states, &context, topic))
     }
 
-    fn offer(&self, states: &[State]) -> Result<Context> {
+    fn offer(&self, states: &[State], topic: Topic) -> Result<Context> {
         let states = states.as_flattened();
-        Ok(Context { keys: self.key.apply(states)?, values: self.value.apply(states)? })
+        Ok(Context {
+            keys: self.key.apply(states, topic)?,
+            values: self.value.apply(states, topic)?,
+        })
     }
 
-    fn update(&self, states: &mut [State], context: &Context) -> Result<()> {
-        let heard = context.attend(&self.query.apply(states.as_flattened())?)?;
-        self.after_attention.add_to(states, &heard)?;
+    fn update(&self, states: &mut [State], context: &Context, topic: Topic) -> Result<()> {
+        let heard = context.attend(&self.query.apply(states.as_flattened(), topic)?)?;
+        self.after_attention.add_to(states, &heard, topic)?;
 
-        let mut wide = self.widen.apply(states.as_flattened())?;
+        let mut wide = self.widen.apply(states.as_flattened(), topic)?;
         Gelu {}.map_mut(&mut wide);
-        self.narrow.add_to(states, &wide)
+        self.narrow.add_to(states, &wide, topic)
     }
 }
 
@@ -141,8 +148,8 @@ impl Residual {
         })
     }
 
-    fn add_to(&self, states: &mut [State], result: &[f32]) -> Result<()> {
-        let changes = self.projection.apply(result)?;
+    fn add_to(&self, states: &mut [State], result: &[f32], topic: Topic) -> Result<()> {
+        let changes = self.projection.apply(result, topic)?;
         for (state, change) in states.iter_mut().zip(changes.as_chunks().0) {
             add(state, change);
             self.norm.apply(state);

@@ -5,7 +5,8 @@ use rten_simd::SimdOp;
 use rten_tensor::Matrix;
 use rten_vecmath::MinMax;
 
-use crate::Result;
+use crate::adapter::Correction;
+use crate::{Result, Topic};
 
 /// A byte has 255 steps. Two are spared for the rounding of the ends.
 const STEPS: f32 = 253.0;
@@ -17,17 +18,23 @@ pub(crate) struct Linear {
     /// One for each output, like `biases`.
     scales: Vec<f32>,
     biases: Vec<f32>,
+    corrections: Vec<Correction>,
 }
 
 impl Linear {
     /// `weights` has a row for each input.
-    pub fn new(weights: &[i8], scales: Vec<f32>, biases: Vec<f32>) -> Self {
+    pub fn new(
+        weights: &[i8],
+        scales: Vec<f32>,
+        biases: Vec<f32>,
+        corrections: Vec<Correction>,
+    ) -> Self {
         let matrix = Matrix::from_data([weights.len() / scales.len(), scales.len()], weights);
-        Self { weights: Kernel::new().prepack_b(matrix), scales, biases }
+        Self { weights: Kernel::new().prepack_b(matrix), scales, biases, corrections }
     }
 
     /// `inputs` and the result have a row for each token.
-    pub fn apply(&self, inputs: &[f32]) -> Result<Vec<f32>> {
+    pub fn apply(&self, inputs: &[f32], topic: Topic) -> Result<Vec<f32>> {
         let weights = GemmInputB::Packed(&self.weights);
         let Rounded { bytes, zeros, steps } = Rounded::new(inputs, weights.rows());
         let tokens = Matrix::from_data([steps.len(), weights.rows()], bytes.as_slice());
@@ -40,6 +47,9 @@ impl Linear {
         for (token, step) in products.chunks_exact(self.scales.len()).zip(steps) {
             let terms = token.iter().zip(&self.scales).zip(&self.biases);
             outputs.extend(terms.map(|((sum, scale), bias)| *sum as f32 * step * scale + bias));
+        }
+        if let Some(correction) = self.corrections.iter().find(|it| it.topic == topic) {
+            correction.add_to(&mut outputs, inputs)?;
         }
         Ok(outputs)
     }

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use rten_onnx::onnx::{ModelProto, TensorProto};
 
+use crate::adapter::Adapters;
 use crate::linear::Linear;
 use crate::{Error, Result, State, WIDTH};
 
@@ -13,6 +14,7 @@ pub(crate) struct Weights {
     tensors: HashMap<String, TensorProto>,
     /// The exporter renames matrices, so each is found through the step that multiplies by it.
     operands: HashMap<String, String>,
+    adapters: Adapters,
 }
 
 impl Weights {
@@ -22,7 +24,11 @@ impl Weights {
         let tensors = graph.initializer.into_iter().filter_map(|it| Some((it.name.clone()?, it)));
         let steps = graph.node.into_iter();
         let operands = steps.filter_map(|step| Some((step.name?, step.input.into_iter().nth(1)?)));
-        Ok(Self { tensors: tensors.collect(), operands: operands.collect() })
+        Ok(Self {
+            tensors: tensors.collect(),
+            operands: operands.collect(),
+            adapters: Adapters::built_in()?,
+        })
     }
 
     pub fn floats(&mut self, name: &str) -> Result<Vec<f32>> {
@@ -38,6 +44,7 @@ impl Weights {
             bytemuck::cast_slice(&self.bytes(&matrix)?),
             self.floats(&matrix.replace("_quantized", "_scale"))?,
             self.floats(&format!("{name}.bias"))?,
+            self.adapters.corrections(name)?,
         ))
     }
 

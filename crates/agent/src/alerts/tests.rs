@@ -26,7 +26,7 @@ impl Embedder for Flat {
         true
     }
 
-    fn embed(&self, _: &str) -> precedent_memory::Result<Vector> {
+    fn embed(&self, _: &str, _: precedent_memory::Topic) -> precedent_memory::Result<Vector> {
         Ok(Vector::quantize(&[1.0; 8]))
     }
 }

@@ -2,6 +2,7 @@
 
 use precedent_core::memories::Period;
 use precedent_ingest::facts::gist;
+use precedent_memory::Topic;
 use precedent_memory::memories::{Cues, View};
 use precedent_memory::terms::Terms;
 use precedent_memory::vector::Vector;
@@ -44,9 +45,10 @@ impl Memories<'_> {
             return Ok(Evidence { answers: found, related: Vec::new() });
         }
         let embedder = self.agent.memory.embedder();
-        let asked = Gist { terms, vector: embedder.embed(&asked)? };
+        let asked = Gist { terms, vector: embedder.embed(&asked, Topic::General)? };
         let said: Vec<_> = found.iter().map(|memory| gist(&memory.text, &cues.names)).collect();
-        let vectors = embedder.embed_all(&said.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let texts: Vec<_> = said.iter().map(String::as_str).collect();
+        let vectors = embedder.embed_all(&texts, Topic::General)?;
         let mut evidence = Evidence::default();
         for (memory, said) in found.into_iter().zip(vectors) {
             if memory.is_lesson() || asked.is_met_by(&memory, &said) {

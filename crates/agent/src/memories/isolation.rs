@@ -37,7 +37,7 @@ impl Embedder for Hashing {
         true
     }
 
-    fn embed(&self, text: &str) -> precedent_memory::Result<Vector> {
+    fn embed(&self, text: &str, _: precedent_memory::Topic) -> precedent_memory::Result<Vector> {
         let mut values = [0.1; 16];
         Terms::of(text).iter().for_each(|(term, _)| values[term as usize % 16] += 1.0);
         Ok(Vector::quantize(&values))

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use precedent_llm::{Embeddings, Usage};
 use precedent_memory::vector::Vector;
-use precedent_memory::{Embedder, Error, Result};
+use precedent_memory::{Embedder, Error, Result, Topic};
 
 use crate::Agent;
 
@@ -38,11 +38,11 @@ impl Embedder for RemoteEmbedder {
         true
     }
 
-    fn embed(&self, text: &str) -> Result<Vector> {
-        Ok(self.embed_all(&[text])?.swap_remove(0))
+    fn embed(&self, text: &str, topic: Topic) -> Result<Vector> {
+        Ok(self.embed_all(&[text], topic)?.swap_remove(0))
     }
 
-    fn embed_all(&self, texts: &[&str]) -> Result<Vec<Vector>> {
+    fn embed_all(&self, texts: &[&str], _: Topic) -> Result<Vec<Vector>> {
         let vectors = self.embeddings.embed(texts).map_err(|error| Error::Service(error.into()))?;
         Ok(vectors.iter().map(|values| Vector::quantize(values)).collect())
     }

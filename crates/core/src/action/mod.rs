@@ -27,6 +27,8 @@ pub use vocabulary::{Vocabulary, VocabularyError};
 const MAX_ACTION_BYTES: usize = 16 * 1024;
 /// Comparing two actions costs the product of their steps.
 const MAX_STEPS: usize = 64;
+/// An action of up to this many steps is embedded as it was written.
+const FEW_STEPS: usize = 3;
 /// Past this likeness, one wording of an action is as good as another.
 const CERTAIN: f32 = 3.0;
 
@@ -54,7 +56,7 @@ pub struct Scene<'a> {
     /// What is wrong. It tells what "it" and "the database" refer to.
     pub symptoms: &'a str,
     pub service: Option<&'a str>,
-    /// The cosine of two texts' embeddings. A call can cost milliseconds.
+    /// The cosine of two actions' embeddings. A call can cost milliseconds.
     pub closeness: &'a dyn Fn(&str, &str) -> f32,
 }
 
@@ -134,10 +136,16 @@ impl Action {
         earlier: &'a Self,
         backdrop: &'a Backdrop<'_>,
     ) -> impl Iterator<Item = Likeness<'a>> {
-        let tried = earlier.steps.iter().filter(|step| !step.follows_through);
+        let tried = earlier.worded_steps().filter(|(step, _)| !step.follows_through);
         tried.flat_map(move |old| {
-            self.steps.iter().filter_map(move |new| Likeness::of(new, old, backdrop))
+            self.worded_steps().filter_map(move |new| Likeness::of(new, old, backdrop))
         })
+    }
+
+    /// Each step with the words to embed for it. In a script, one step would drown in the rest.
+    fn worded_steps(&self) -> impl Iterator<Item = (&Step, &str)> {
+        let is_script = self.steps.len() > FEW_STEPS;
+        self.steps.iter().map(move |step| (step, if is_script { &*step.gloss } else { &self.text }))
     }
 }
 

@@ -4,11 +4,13 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
+use super::likeness::MIDDLING_COSINE;
 use super::vocabulary::BUILT_IN;
 use super::vocabulary::file::File;
 use super::*;
 
-const NO_SCENE: Scene<'static> = Scene { symptoms: "", service: None, closeness: &|_, _| 0.5 };
+const NO_SCENE: Scene<'static> =
+    Scene { symptoms: "", service: None, closeness: &|_, _| MIDDLING_COSINE };
 
 fn parse(text: &str) -> Action {
     Vocabulary::built_in().parse(text)
@@ -86,6 +88,13 @@ fn speaking_of_an_action_is_not_doing_it() {
     ] {
         assert!(!repeats(wording, "restart the database"), "{wording}");
     }
+}
+
+#[test]
+fn a_command_quoted_without_its_operand_is_for_what_the_words_name() {
+    let earlier = "Restarted the mailer: `kubectl delete pod`";
+    assert!(repeats("bounce the mailer", earlier));
+    assert!(!repeats("restart the kube-proxy pods", earlier));
 }
 
 #[test]

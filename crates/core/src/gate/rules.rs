@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Drift, Evidence, Override, Verdict};
 use crate::phrase::minute;
-use crate::{Outcome, Situation};
+use crate::{Outcome, Situation, service};
 
 const DAY: SignedDuration = SignedDuration::from_hours(24);
 const MAX_AGE_DAYS: i64 = 730;
@@ -119,7 +119,7 @@ fn second_hand(successes: &[&Evidence], today: &Situation) -> Option<String> {
     let flaw = |success: &&Evidence| match (&success.service, &today.service) {
         _ if success.borrowed => Some("but at another organisation".to_owned()),
         _ if !success.confirmed => Some("but nobody has confirmed that yet".to_owned()),
-        (Some(then), Some(now)) if !then.eq_ignore_ascii_case(now) => {
+        (Some(then), Some(now)) if !service::is_same(then, now) => {
             Some(format!("but on {then}, not {now}"))
         }
         _ => None,

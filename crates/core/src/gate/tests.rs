@@ -76,6 +76,7 @@ fn each_row_of_the_table_decides() {
         (vec![borrowed(past(1, Worked))], Inspect),
         (vec![reported(Agent, past(1, Worked))], Inspect),
         (vec![elsewhere], Inspect),
+        (vec![Incident { service: Some("Events.".into()), ..past(1, Worked) }], Use),
         (vec![on_kafka("3", past(1, Worked))], Inspect),
         (vec![undated(past(1, Worked))], Inspect),
         (vec![past(181, Worked)], Inspect),

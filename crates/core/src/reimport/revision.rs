@@ -1,7 +1,7 @@
 //! Tells an edit of a stored incident from another incident that resembles it.
 
 use super::{overlap, words};
-use crate::{Attempt, Field, Incident};
+use crate::{Attempt, Field, Incident, service};
 
 /// How much of a text must survive an edit for it to be the same account.
 const REVISION_OVERLAP: f32 = 0.6;
@@ -52,7 +52,7 @@ impl Incident {
 
     fn services_agree(&self, stored: &Self) -> bool {
         let services = self.service.as_ref().zip(stored.as_read(Field::Service, &stored.service));
-        services.is_none_or(|(ours, theirs)| ours.eq_ignore_ascii_case(theirs))
+        services.is_none_or(|(ours, theirs)| service::is_same(ours, theirs))
     }
 
     fn is_apart_in_time(&self, stored: &Self) -> bool {

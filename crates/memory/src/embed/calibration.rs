@@ -7,7 +7,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Embedder;
+use super::{Embedder, Topic};
 use crate::vector::{Scale, Vector};
 use crate::{Error, Result};
 
@@ -24,7 +24,7 @@ pub struct Calibration {
 impl Calibration {
     pub fn measure(embedder: &dyn Embedder) -> Result<Self> {
         let texts: Vec<_> = PAIRS.lines().flat_map(|line| line.split(" | ")).collect();
-        let vectors = embedder.embed_all(&texts)?;
+        let vectors = embedder.embed_all(&texts, Topic::General)?;
         let scale = landmarks(&vectors).and_then(Scale::through).ok_or_else(|| Error::Unfit {
             embedder: embedder.name().to_owned(),
             problem: "it cannot tell related texts from unrelated ones",
@@ -59,19 +59,20 @@ fn percentile(values: &mut [f32], rank: usize) -> f32 {
     *values.select_nth_unstable_by(values.len() * rank / 100, f32::total_cmp).1
 }
 
-/// An embedder as one bank knows it.
+/// An embedder as one shelf of a bank knows it.
 pub(crate) struct Calibrated<'a> {
     pub embedder: &'a dyn Embedder,
     pub calibration: Option<Calibration>,
+    pub topic: Topic,
 }
 
 impl Calibrated<'_> {
     pub fn embed(&self, text: &str) -> Result<Vector> {
-        self.adopt(self.embedder.embed(text)?)
+        self.adopt(self.embedder.embed(text, self.topic)?)
     }
 
     pub fn embed_all(&self, texts: &[&str]) -> Result<Vec<Vector>> {
-        self.adopt_all(self.embedder.embed_all(texts)?)
+        self.adopt_all(self.embedder.embed_all(texts, self.topic)?)
     }
 
     /// Puts vectors that this embedder made earlier on the bank's scale.

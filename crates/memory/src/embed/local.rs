@@ -9,8 +9,8 @@ use precedent_minilm::MiniLm;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokenizers::{EncodeOptions, Override, Tokenizer, TruncationParams};
 
-use super::Embedder;
 use super::files::{ModelFiles, TOKENIZER, WEIGHTS};
+use super::{Embedder, Topic};
 use crate::vector::Vector;
 use crate::{Error, Result};
 
@@ -44,28 +44,30 @@ impl LocalEmbedder {
 }
 
 impl Embedder for LocalEmbedder {
+    /// The number counts the adapters for incidents, since their vectors are stored.
     fn name(&self) -> &str {
-        "all-MiniLM-L6-v2-int8"
+        "all-MiniLM-L6-v2-int8-tuned-1"
     }
 
     fn is_ready(&self) -> bool {
         self.files.are_present()
     }
 
-    fn embed(&self, text: &str) -> Result<Vector> {
-        self.network()?.embed(text, Cores::AllIfIdle).map_err(Error::Embedding)
+    fn embed(&self, text: &str, topic: Topic) -> Result<Vector> {
+        self.network()?.embed(text, topic, Cores::AllIfIdle).map_err(Error::Embedding)
     }
 
     /// Each core takes one text after another. They are threads of its own, so that a question
     /// never queues behind an import.
-    fn embed_all(&self, texts: &[&str]) -> Result<Vec<Vector>> {
+    fn embed_all(&self, texts: &[&str], topic: Topic) -> Result<Vec<Vector>> {
         let results: Vec<_> = texts.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
         let work = || -> Result<()> {
             loop {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(text) = texts.get(index) else { return Ok(()) };
-                let vector = self.network()?.embed(text, Cores::One).map_err(Error::Embedding)?;
+                let vector =
+                    self.network()?.embed(text, topic, Cores::One).map_err(Error::Embedding)?;
                 results[index].get_or_init(|| vector);
             }
         };
@@ -117,9 +119,9 @@ impl Network {
         })
     }
 
-    fn embed(&self, text: &str, cores: Cores) -> Result<Vector, Failure> {
+    fn embed(&self, text: &str, topic: Topic, cores: Cores) -> Result<Vector, Failure> {
         let tokens = self.tokenize(text)?;
-        let run = || Ok(Vector::quantize(&self.model.run(&tokens)?));
+        let run = || Ok(Vector::quantize(&self.model.run(&tokens, topic)?));
         let is_alone = self.running.fetch_add(1, Ordering::Relaxed) == 0;
         let vector =
             if cores == Cores::AllIfIdle && is_alone { run() } else { self.on_one_core(run) };

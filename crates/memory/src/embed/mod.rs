@@ -11,6 +11,7 @@ pub use calibration::Calibration;
 pub use files::{DownloadProgress, ModelFiles};
 pub use local::LocalEmbedder;
 pub(crate) use noise::without_noise;
+pub use precedent_minilm::Topic;
 pub use remembered::Remembered;
 
 use crate::Result;
@@ -23,10 +24,11 @@ pub trait Embedder: Send + Sync {
     /// Whether it can embed without downloading anything first.
     fn is_ready(&self) -> bool;
 
-    fn embed(&self, text: &str) -> Result<Vector>;
+    /// An embedder that has one way of reading ignores the `topic`.
+    fn embed(&self, text: &str, topic: Topic) -> Result<Vector>;
 
     /// One vector for each text, in order, as fast as the embedder can.
-    fn embed_all(&self, texts: &[&str]) -> Result<Vec<Vector>> {
-        texts.iter().map(|text| self.embed(text)).collect()
+    fn embed_all(&self, texts: &[&str], topic: Topic) -> Result<Vec<Vector>> {
+        texts.iter().map(|text| self.embed(text, topic)).collect()
     }
 }

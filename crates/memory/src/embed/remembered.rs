@@ -1,9 +1,9 @@
-//! Keeps the vectors of short phrases that come up again and again, such as actions' targets.
+//! Keeps the vectors of short phrases that come up again and again, such as actions.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::Embedder;
+use super::{Embedder, Topic};
 use crate::Result;
 use crate::vector::Vector;
 
@@ -12,7 +12,7 @@ const CAPACITY: usize = 8192;
 
 pub struct Remembered {
     embedder: Arc<dyn Embedder>,
-    vectors: Mutex<HashMap<String, Vector>>,
+    vectors: Mutex<HashMap<(Topic, String), Vector>>,
 }
 
 impl Remembered {
@@ -30,17 +30,18 @@ impl Embedder for Remembered {
         self.embedder.is_ready()
     }
 
-    fn embed(&self, text: &str) -> Result<Vector> {
+    fn embed(&self, text: &str, topic: Topic) -> Result<Vector> {
+        let key = (topic, text.to_owned());
         let vectors = || self.vectors.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = vectors().get(text) {
+        if let Some(known) = vectors().get(&key) {
             return Ok(known.clone());
         }
-        let vector = self.embedder.embed(text)?;
+        let vector = self.embedder.embed(text, topic)?;
         let mut vectors = vectors();
         if vectors.len() >= CAPACITY {
             vectors.clear();
         }
-        vectors.insert(text.to_owned(), vector.clone());
+        vectors.insert(key, vector.clone());
         Ok(vector)
     }
 }

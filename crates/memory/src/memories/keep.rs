@@ -58,7 +58,7 @@ impl Memory {
     fn passages(&self, bank: &Bank, facts: &[(&Statement, &Origin)]) -> Result<Vec<Passage>> {
         let texts: Vec<_> = facts.iter().map(|(said, _)| without_noise(said.words())).collect();
         let texts: Vec<_> = texts.iter().map(String::as_str).collect();
-        let vectors = self.embedder_for(bank)?.embed_all(&texts)?;
+        let vectors = self.embedder_for(bank, Kind::Memories)?.embed_all(&texts)?;
         let paired = facts.iter().zip(vectors);
         Ok(paired.map(|((said, origin), vector)| passage(said, origin, Some(vector))).collect())
     }

@@ -52,7 +52,8 @@ impl Memory {
     /// Best first.
     pub fn recall(&self, bank: &Bank, view: &View, cues: &Cues) -> Result<Vec<Hit>> {
         let question = self.store.read(|db| Question::read(db, bank, view, cues))?;
-        let vector = self.embedder_for(bank)?.embed(&without_noise(&question.subject))?;
+        let vector =
+            self.embedder_for(bank, Kind::Memories)?.embed(&without_noise(&question.subject))?;
         let (found, timely) = self.candidates(bank, view, &question, &vector)?;
         let likeness = Likeness::of_each(&found, &question, &vector);
         let mut keys = shortlist(&likeness, &question);

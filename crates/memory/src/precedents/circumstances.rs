@@ -1,7 +1,7 @@
 //! Service, severity, age and ownership. Each tips a close call, and none rules an incident out.
 
 use jiff::Timestamp;
-use precedent_core::{Attempt, Incident, Outcome, Situation};
+use precedent_core::{Attempt, Incident, Outcome, Situation, service};
 
 use crate::entry::Entry;
 
@@ -78,10 +78,7 @@ fn weighted_labels(
     service: Option<&str>,
     severity: Option<&str>,
 ) -> impl Iterator<Item = (String, f32)> {
-    let label = |(name, value, worth): (&str, Option<&str>, f32)| {
-        let plain = value?.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-        Some((format!("{name}:{plain}"), worth))
-    };
-    let facts = [(SERVICE, service, SAME_SERVICE), ("severity", severity, SAME_SEVERITY)];
-    facts.map(label).into_iter().flatten()
+    let label = |name, value: &str| format!("{name}:{}", service::key(value));
+    let service = service.map(|name| (label(SERVICE, name), SAME_SERVICE));
+    service.into_iter().chain(severity.map(|level| (label("severity", level), SAME_SEVERITY)))
 }

@@ -17,7 +17,7 @@ const MATCH: f32 = 0.125;
 /// From this likelihood, a failed attempt still stops the very same action.
 const LEAD: f32 = 0.04;
 const MEDIUM: f32 = Precedent::FAIR;
-const HIGH: f32 = 0.6;
+const HIGH: f32 = 0.65;
 /// Having no rival is not enough for high confidence.
 const HIGH_STRENGTH: f32 = 2.0;
 /// From this strength, not even an incident in today's very words hides another.

@@ -6,7 +6,6 @@
 mod circumstances;
 mod kin;
 mod likelihood;
-mod retelling;
 mod retrospect;
 mod strength;
 
@@ -79,7 +78,10 @@ impl Memory {
     }
 
     fn query(&self, bank: &Bank, today: &Situation) -> Result<Query> {
-        Ok(Query::new(today, self.embedder_for(bank)?.embed(&for_embedding(&today.symptoms))?))
+        Ok(Query::new(
+            today,
+            self.embedder_for(bank, Kind::Incidents)?.embed(&for_embedding(&today.symptoms))?,
+        ))
     }
 
     fn filter(&self, bank: &Bank, among: Among<'_>) -> Result<Filter> {
@@ -126,7 +128,6 @@ fn precedents(loaded: Vec<Loaded<'_>>) -> Vec<Precedent> {
 impl Query {
     fn new(today: &Situation, vector: Vector) -> Self {
         Self {
-            retold: retelling::retell(&today.symptoms, &vector),
             vector,
             terms: keywords(today),
             service: Terms::of(today.service.as_deref().unwrap_or_default()),

@@ -13,15 +13,11 @@ use crate::search::Statistics;
 use crate::terms::{Term, Terms};
 use crate::vector::Vector;
 
-const NEAREST_PASSAGE_WEIGHT: f32 = 4.7;
-const SYMPTOMS_WEIGHT: f32 = 2.5;
-const WHOLE_INCIDENT_WEIGHT: f32 = 5.0;
-const KEYWORDS_WEIGHT: f32 = 8.0;
-const BASELINE: f32 = -9.1;
-/// For how much nearer to the whole incident a report comes by being retold.
-const RETELLING_WEIGHT: f32 = 15.0;
-/// Retelling drops what many reports share, and so usually keeps only this much of a cosine.
-const USUALLY_KEPT: f32 = 0.85;
+const NEAREST_PASSAGE_WEIGHT: f32 = 6.5;
+const SYMPTOMS_WEIGHT: f32 = 2.0;
+const WHOLE_INCIDENT_WEIGHT: f32 = 6.0;
+const KEYWORDS_WEIGHT: f32 = 7.0;
+const BASELINE: f32 = -9.8;
 
 /// A small bank says little about which words are rare, and look-alikes make their own words seem
 /// common. So rarity is judged as if the bank also held this many incidents on other subjects.
@@ -30,7 +26,6 @@ const UNRELATED_INCIDENTS: usize = 1000;
 /// Today's incident, in the form that entries are compared with.
 pub(super) struct Query {
     pub vector: Vector,
-    pub retold: Option<Vector>,
     pub terms: Terms,
     /// Those of the terms that only name the service.
     pub service: Terms,
@@ -66,7 +61,7 @@ impl<'a> Comparison<'a> {
     pub fn resemblance(&self, entry: &Entry) -> Resemblance {
         let symptom_closeness = self.nearest(entry, &[Role::Symptoms, Role::Sign]);
         let strength = BASELINE
-            + self.as_a_whole(entry)
+            + WHOLE_INCIDENT_WEIGHT * self.as_a_whole(entry)
             + NEAREST_PASSAGE_WEIGHT * entry.closeness(&self.query.vector)
             + SYMPTOMS_WEIGHT * self.nearest(entry, &[Role::Symptoms])
             + KEYWORDS_WEIGHT * self.keywords(entry)
@@ -76,10 +71,7 @@ impl<'a> Comparison<'a> {
 
     fn as_a_whole(&self, entry: &Entry) -> f32 {
         let whole = Vector::mean(entry.passages.iter().flat_map(|passage| &passage.vector));
-        let as_told = whole.cosine(&self.query.vector);
-        let gain = |retold| whole.cosine(retold) - USUALLY_KEPT * as_told;
-        WHOLE_INCIDENT_WEIGHT * as_told
-            + RETELLING_WEIGHT * self.query.retold.as_ref().map_or(0.0, gain)
+        whole.cosine(&self.query.vector)
     }
 
     fn nearest(&self, entry: &Entry, roles: &[Role]) -> f32 {

@@ -10,7 +10,7 @@ use precedent_agent::advise::Subject;
 use precedent_core::gate::Evidence;
 use precedent_core::{Attempt, Incident, Outcome, Precedent, Situation};
 use precedent_llm::{Menu, Model};
-use precedent_memory::Embedder;
+use precedent_memory::{Embedder, Topic};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use serde_json::{Value, json};
@@ -51,8 +51,9 @@ pub struct Unaided {
 
 impl Policy for Unaided {
     fn respond(&mut self, page: &Page, outage: &dyn Outage) -> Result<Account> {
-        let symptoms = self.embedder.embed(&page.situation.symptoms)?;
-        let likeness = |name: &str| Ok(self.embedder.embed(name)?.cosine(&symptoms));
+        let embed = |text: &str| self.embedder.embed(text, Topic::General);
+        let symptoms = embed(&page.situation.symptoms)?;
+        let likeness = |name: &str| Ok(embed(name)?.cosine(&symptoms));
         let order = best_first(names(outage), likeness)?;
         let context = json!({ "today": page.situation });
         Ok(work_through(order, outage, self.model.as_ref(), context)?.0)

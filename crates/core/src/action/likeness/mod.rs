@@ -18,37 +18,46 @@ use verbs::Comparison;
 
 /// Steps that stay below this even with the closest embeddings are not worth embedding.
 const HOPELESS: f32 = -0.5;
-const MIDDLING_CLOSENESS: f32 = 0.5;
+/// The cosine up to which embeddings add nothing, and that from which they add all they can. They
+/// take nothing away, since they do not know the words that a team adds to the vocabulary.
+const FAR: f32 = 0.35;
+const CLOSE: f32 = 0.8;
+/// Stands in for a cosine that is not worth finding out.
+pub const MIDDLING_COSINE: f32 = FAR.midpoint(CLOSE);
 
 /// How two steps compare by their words alone.
 pub struct Likeness<'a> {
     by_words: f32,
-    steps: [&'a Step; 2],
+    /// What is embedded for each.
+    wordings: [&'a str; 2],
 }
 
 impl<'a> Likeness<'a> {
     /// None if the steps contradict each other.
-    pub fn of(proposed: &'a Step, earlier: &'a Step, backdrop: &Backdrop<'_>) -> Option<Self> {
+    pub fn of(
+        (proposed, proposal): (&Step, &'a str),
+        (earlier, record): (&Step, &'a str),
+        backdrop: &Backdrop<'_>,
+    ) -> Option<Self> {
         let signs = signs(proposed, earlier, backdrop)?;
         let by_words = signs.iter().map(|(sign, strength)| sign.weight() * strength).sum();
-        Some(Self { by_words, steps: [proposed, earlier] })
+        Some(Self { by_words, wordings: [proposal, record] })
     }
 
     /// Asks for embeddings only if they could change the answer.
     pub fn exceeds(&self, margin: f32, backdrop: &Backdrop<'_>) -> bool {
-        self.at(0.0) > margin || self.at(1.0) > margin && self.score(backdrop) > margin
+        self.at(FAR) > margin || self.at(CLOSE) > margin && self.score(backdrop) > margin
     }
 
     /// Roughly the log-odds that they are the same.
     pub fn score(&self, backdrop: &Backdrop<'_>) -> f32 {
-        if self.at(1.0) < HOPELESS {
-            return self.at(MIDDLING_CLOSENESS);
-        }
-        let [a, b] = self.steps;
-        self.at(backdrop.closeness(&a.gloss, &b.gloss).clamp(0.0, 1.0))
+        let [a, b] = self.wordings;
+        let is_hopeless = self.at(CLOSE) < HOPELESS;
+        self.at(if is_hopeless { MIDDLING_COSINE } else { backdrop.closeness(a, b) })
     }
 
-    fn at(&self, closeness: f32) -> f32 {
+    fn at(&self, cosine: f32) -> f32 {
+        let closeness = ((cosine - FAR) / (CLOSE - FAR)).clamp(0.0, 1.0);
         self.by_words + Sign::Closeness.weight() * closeness
     }
 }

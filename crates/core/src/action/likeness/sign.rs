@@ -4,7 +4,7 @@
 pub enum Sign {
     /// Where the sum starts.
     Prior,
-    /// The cosine of the two steps' embeddings.
+    /// How close the embeddings of their wordings are.
     Closeness,
     /// The proposal's step only puts another into effect.
     FollowsThrough,
@@ -97,13 +97,13 @@ pub enum Sign {
 
 impl Sign {
     /// Fitted by logistic regression on model-labelled pairs, in which a false match costs more
-    /// than a miss. `Closeness` and `Described` are held down, so that a shared verb alone makes no
-    /// repeat. `FollowsThrough`, `Displaced`, `OtherKind`, `OtherVersion`, `CountOrSize`,
+    /// than a miss. `Described` is held down, so that a shared verb alone makes no repeat.
+    /// `FollowsThrough`, `Displaced`, `OtherKind`, `OtherVersion`, `CountOrSize`,
     /// `SettingOfSetting` and `OtherScope` are in too few pairs to fit, and are set beforehand.
     pub fn weight(self) -> f32 {
         match self {
             Self::Prior => 0.5,
-            Self::Closeness => 3.2,
+            Self::Closeness => 3.8,
             Self::FollowsThrough => -1.0,
             Self::RoutineVerb => -0.7,
             Self::VagueVerbs => 0.8,

@@ -6,6 +6,7 @@ use serde::Deserialize;
 
 use super::{Vocabulary, VocabularyError};
 use crate::action::Scene;
+use crate::action::likeness::MIDDLING_COSINE;
 use crate::action::word::Grammar;
 
 #[derive(Debug, Default, Deserialize)]
@@ -129,7 +130,7 @@ pub struct ToolEntry {
 impl File {
     /// Runs the examples with a middling closeness, so that each rests on the vocabulary alone.
     pub fn broken_examples(&self, vocabulary: &Vocabulary) -> Vec<VocabularyError> {
-        let scene = Scene { symptoms: "", service: None, closeness: &|_, _| 0.5 };
+        let scene = Scene { symptoms: "", service: None, closeness: &|_, _| MIDDLING_COSINE };
         let repeats =
             |[a, b]: &[String; 2]| vocabulary.parse(a).repeats(&vocabulary.parse(b), &scene);
         let verbs = self.verbs.iter().map(|(name, verb)| (name, &verb.same, &verb.different));
