@@ -20,8 +20,8 @@ use verbs::Comparison;
 const HOPELESS: f32 = -0.5;
 /// The cosine up to which embeddings add nothing, and that from which they add all they can. They
 /// take nothing away, since they do not know the words that a team adds to the vocabulary.
-const FAR: f32 = 0.35;
-const CLOSE: f32 = 0.8;
+const FAR: f32 = 0.39;
+const CLOSE: f32 = 0.72;
 /// Stands in for a cosine that is not worth finding out.
 pub const MIDDLING_COSINE: f32 = FAR.midpoint(CLOSE);
 
