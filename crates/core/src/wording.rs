@@ -5,15 +5,11 @@ use std::collections::HashMap;
 use crate::action::{Action, Scene, Vocabulary};
 use crate::{Attempt, Incident, Outcome, Precedent};
 
-/// The further likeness, in log-odds, that an action needs each time a match is e times less likely.
-const DOUBT_OF_A_MATCH: f32 = 1.4;
-/// The further likeness that an action needs with a failure that is only a reading.
+/// The further likeness, in log-odds, that an action needs with a failure that is only a reading.
 const DOUBT_OF_A_READING: f32 = 1.0;
 
-/// How much less like an action a success may be than a failure is, and still answer it. Whoever
-/// wrote down both in one incident chose to word them differently, so there it is less.
+/// How much less like an action a success may be than a failure is, and still answer it.
 const SLACK: f32 = 1.5;
-const SLACK_IN_ONE_INCIDENT: f32 = 1.0;
 
 /// One way that an action was worded, and every attempt in those words.
 pub struct Wording<'a> {
@@ -74,7 +70,7 @@ impl<'a> Wording<'a> {
         }
         let is_confirmed = self.failures().any(Attempt::is_confirmed);
         let doubt = if is_confirmed { 0.0 } else { DOUBT_OF_A_READING };
-        (doubt + DOUBT_OF_A_MATCH * (Precedent::PROBABLE / self.likelihood).ln()).max(0.0)
+        (doubt + (Precedent::PROBABLE / self.likelihood).ln()).max(0.0)
     }
 
     fn failures(&self) -> impl Iterator<Item = &Attempt> {
@@ -139,12 +135,10 @@ impl Proposal<'_> {
     /// "All at once" did harm where "one at a time" worked: there the words make the difference.
     fn answers<'i>(&self, success: Repeat<'_, 'i>, failure: Repeat<'_, 'i>) -> bool {
         let lead = success.likeness - failure.likeness;
-        if !success.wording.was_only_tried_beside(failure.wording) {
-            lead >= -SLACK
-        } else if failure.wording.has_harmed() {
+        if failure.wording.has_harmed() && success.wording.was_only_tried_beside(failure.wording) {
             lead > 0.0 || self.forms.iter().any(|action| action.text() == success.wording.text)
         } else {
-            lead >= -SLACK_IN_ONE_INCIDENT
+            lead >= -SLACK
         }
     }
 

@@ -46,6 +46,7 @@ fn what_was_not_done_to_mend_the_system_is_no_attempt() {
         "Normally, the broker is restarted when its lease runs out.",
         "The supervisor kept trying to restart the broker, but it was refused.",
         "Our host informed us that the account was suspended.",
+        "Somehow, the routing label got removed.",
         "Kofi narrows it down to one broker.",
         "The broker was restarted by the kernel.",
         "We found that the broker was restarted.",
