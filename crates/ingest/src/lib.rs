@@ -8,6 +8,7 @@ pub mod facts;
 mod file;
 mod log;
 mod records;
+mod versioned;
 
 pub use file::{Options, Problem, Reading, is_document, is_pdf, is_readable, read};
 pub use log::condense;

@@ -73,7 +73,8 @@ impl Pager {
     }
 
     fn hear(&self, alert: Value) -> Receipt {
-        let storms = alert::read(Sender::Alertmanager, json!({ "alerts": [alert] })).unwrap();
+        let body = json!({ "alerts": [alert] }).to_string();
+        let storms = alert::read(Sender::Alertmanager, body.as_bytes()).unwrap();
         let quiet_period = SignedDuration::from_mins(QUIET_MINUTES);
         let policy = Policy { quiet_period, outlets: vec![Outlet::Slack] };
         self.agent.receive(&BankName::default(), &person(), &storms[0], &policy).unwrap()

@@ -20,7 +20,7 @@ use serde_json::Value;
 use labels::Labels;
 pub use storm::Storm;
 
-use crate::date;
+use crate::{date, versioned};
 
 /// Each storm may open an incident, and a sender waits only a few seconds for its answer.
 const MAX_STORMS: usize = 1000;
@@ -66,6 +66,8 @@ pub enum State {
 
 #[derive(Debug, thiserror::Error)]
 pub enum BadDelivery {
+    #[error("it is not JSON: {0}")]
+    NotJson(#[from] serde_json::Error),
     #[error("{0}")]
     Malformed(#[from] serde_path_to_error::Error<serde_json::Error>),
     #[error("it has no {0}")]
@@ -75,7 +77,8 @@ pub enum BadDelivery {
 }
 
 /// The alerts in a delivery, grouped by trouble. An event of no interest holds none.
-pub fn read(sender: Sender, delivery: Value) -> Result<Vec<Storm>, BadDelivery> {
+pub fn read(sender: Sender, body: &[u8]) -> Result<Vec<Storm>, BadDelivery> {
+    let delivery = versioned::parse(body)?;
     let reports = match sender {
         Sender::Alertmanager => prometheus::read(delivery)?,
         Sender::Grafana => grafana::read(delivery)?,

@@ -7,6 +7,10 @@ fn firing(labels: Value) -> Value {
            "endsAt": "0001-01-01T00:00:00Z"})
 }
 
+fn read(sender: Sender, delivery: Value) -> Result<Vec<Storm>, BadDelivery> {
+    super::read(sender, delivery.to_string().as_bytes())
+}
+
 fn storms(alerts: &[Value]) -> Vec<Storm> {
     read(Sender::Alertmanager, json!({ "alerts": alerts })).unwrap()
 }
@@ -117,4 +121,13 @@ fn a_refusal_names_its_cause() {
     assert!(refusal(Sender::Generic, json!({"service": "ledger"})).contains("title"));
     assert!(refusal(Sender::Generic, json!({"title": "Down", "status": "?"})).contains("status"));
     assert!(refusal(Sender::Generic, json!(many)).contains("1000"));
+}
+
+#[test]
+fn a_version_sent_as_a_number_keeps_its_spelling() {
+    for holder in ["environment", "labels"] {
+        let body = format!(r#"{{"title": "Nodes drop out", "{holder}": {{"k8s": 1.30}}}}"#);
+        let storms = super::read(Sender::Generic, body.as_bytes()).unwrap();
+        assert_eq!(json!(storms[0].lead().situation.environment), json!({"k8s": "1.30"}));
+    }
 }

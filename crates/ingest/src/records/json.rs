@@ -1,19 +1,12 @@
 //! Splits JSON and JSON Lines into rows.
 
-use std::sync::LazyLock;
-
 use precedent_core::MAX_TEXT_BYTES;
-use regex::{Captures, Regex};
 use serde_json::Value;
 
 use super::cells::Cells;
 use super::columns::{Columns, Name, VOCABULARY};
 use super::{Place, Record, RecordError, Row, Rows};
-
-/// A JSON string, or else a number with a decimal point.
-static STRING_OR_DECIMAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#""(?:[^"\\]|\\.)*"|-?[0-9]+\.[0-9eE+-]+"#).expect("the pattern is valid")
-});
+use crate::versioned::parse;
 
 /// Every line is meant to be a record, so each that is not is an error.
 pub fn lines<'a>(text: &'a str, columns: &'a Columns) -> Rows<'a> {
@@ -57,34 +50,6 @@ fn parse_line(line: &str) -> Result<Value, RecordError> {
         return Err(RecordError::TooLarge);
     }
     parse(line.trim_end().trim_end_matches(',')).map_err(|error| malformed(&error))
-}
-
-/// A version in an environment keeps its spelling, since as a number 1.30 would become 1.3.
-fn parse(text: &str) -> serde_json::Result<Value> {
-    let value = serde_json::from_str(text)?;
-    if !has_decimal_version(&value) {
-        return Ok(value);
-    }
-    serde_json::from_str(&STRING_OR_DECIMAL.replace_all(
-        text,
-        |found: &Captures<'_>| match &found[0] {
-            string if string.starts_with('"') => string.to_owned(),
-            decimal => format!("\"{decimal}\""),
-        },
-    ))
-}
-
-fn has_decimal_version(value: &Value) -> bool {
-    match value {
-        Value::Array(items) => items.iter().any(has_decimal_version),
-        Value::Object(fields) => fields.iter().any(|(name, value)| match value {
-            Value::Object(versions) if name.eq_ignore_ascii_case("environment") => {
-                versions.values().any(Value::is_f64)
-            }
-            _ => has_decimal_version(value),
-        }),
-        _ => false,
-    }
 }
 
 /// The parser's message ends in a line number of its own, which is wrong for one line of many.

@@ -69,7 +69,7 @@ async fn generic(State(app): State<App>, request: Request) -> Result<Json<Acknow
 
 async fn receive(app: &App, sender: Sender, request: Request) -> Result<Json<Acknowledgement>> {
     let Delivery { bank, author, body } = Delivery::admit(app, sender, request).await?;
-    let storms = alert::read(sender, extract::from_json(&body)?)?;
+    let storms = alert::read(sender, &body)?;
     let policy = app.settings.hooks.of(&bank).policy();
     let alerts = app.run(|agent| {
         storms.iter().map(|storm| agent.receive(&bank, &author, storm, &policy)).collect()
@@ -142,6 +142,7 @@ impl From<BadDelivery> for Error {
     fn from(error: BadDelivery) -> Self {
         match error {
             BadDelivery::TooMany => Self::in_field(StatusCode::PAYLOAD_TOO_LARGE, "body", error),
+            BadDelivery::NotJson(_) => Self::in_field(StatusCode::BAD_REQUEST, "body", error),
             _ => Self::invalid("body", error),
         }
     }
