@@ -44,6 +44,25 @@ fn check_exits_by_verdict() {
 }
 
 #[test]
+fn a_success_vouches_for_no_more_than_was_done() {
+    let (all, leader) = ("Restart all edge-router pods", "Restart the leader edge-router pod");
+    let mut incident = lag_incident();
+    incident["attempts"] = json!([
+        {"action": all, "outcome": "failed"},
+        {"action": leader, "outcome": "worked"},
+        {"action": "rm -rf /srv/spool/old", "outcome": "worked"},
+    ]);
+    let sandbox = Sandbox::with(&[incident]);
+    let check = |action| sandbox.run(&["check", action, "--symptoms", LAG, "--env", "kafka=3.6"]);
+
+    assert_eq!(check(all).code, 4);
+    assert_ne!(check("bounce the leader edge-router pod").code, 4);
+    assert_eq!(check("rm -rf /srv/spool/old").code, 0);
+    assert_eq!(check("rm -rf /srv/spool").code, 3);
+    assert_eq!(check("rm -rf /srv/spool/old && kubectl drain node-3").code, 3);
+}
+
+#[test]
 fn an_unrelated_failure_or_another_bank_has_no_precedent() {
     let sandbox = Sandbox::with(&[lag_incident()]);
     let nothing = json!({

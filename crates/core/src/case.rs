@@ -131,11 +131,7 @@ impl<'a> Case<'a> {
     }
 
     fn judge(&self, text: &str, forms: &[Action], same: &[&Wording<'a>]) -> Finding {
-        let evidence = same
-            .iter()
-            .flat_map(|wording| &wording.attempts)
-            .map(|(incident, position)| self.cite(incident, *position))
-            .collect();
+        let evidence = same.iter().flat_map(|wording| self.cite(wording, forms)).collect();
         let overrides: Vec<_> = self
             .incident
             .iter()
@@ -145,10 +141,16 @@ impl<'a> Case<'a> {
         gate::judge(text, evidence, &overrides, self.situation, self.now)
     }
 
-    fn cite(&self, incident: &Incident, position: usize) -> Evidence {
-        let mut evidence = Evidence::new(incident, position);
-        evidence.is_todays = self.incident.is_some_and(|own| own.id == incident.id);
-        evidence
+    fn cite(&self, wording: &Wording<'_>, forms: &[Action]) -> Vec<Evidence> {
+        let is_exceeded = wording.has_succeeded()
+            && forms.iter().all(|action| action.goes_beyond(&wording.action, &self.scene()));
+        let cite = |&(incident, position): &(&Incident, usize)| {
+            let mut evidence = Evidence::new(incident, position);
+            evidence.is_todays = self.incident.is_some_and(|own| own.id == incident.id);
+            evidence.is_exceeded = is_exceeded;
+            evidence
+        };
+        wording.attempts.iter().map(cite).collect()
     }
 
     pub fn scene(&self) -> Scene<'a> {

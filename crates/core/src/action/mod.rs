@@ -8,6 +8,7 @@ mod amount;
 mod command;
 mod likeness;
 mod prose;
+mod reach;
 mod script;
 mod step;
 mod switch;

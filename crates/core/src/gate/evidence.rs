@@ -32,6 +32,9 @@ pub struct Evidence {
     /// It was tried in the incident that is being worked on.
     #[serde(skip)]
     pub(crate) is_todays: bool,
+    /// The action that is being judged does more than this attempt did.
+    #[serde(skip)]
+    pub(crate) is_exceeded: bool,
 }
 
 impl Evidence {
@@ -55,6 +58,7 @@ impl Evidence {
             borrowed: incident.borrowed,
             position,
             is_todays: false,
+            is_exceeded: false,
         }
     }
 

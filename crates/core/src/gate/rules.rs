@@ -46,6 +46,7 @@ pub(super) fn decide(
     };
     let drift = Drift::between(&success.environment, &today.environment);
     let doubt = failed_before(&deciding)
+        .or_else(|| exceeded(&deciding))
         .or_else(|| only_helped(success))
         .or_else(|| second_hand(&deciding, today))
         .map(|doubt| with_known_changes(doubt, &drift))
@@ -108,6 +109,11 @@ fn tell(item: &Evidence) -> String {
 fn failed_before(deciding: &[&Evidence]) -> Option<String> {
     let failure = deciding.iter().find(|item| item.outcome.is_bad())?;
     Some(format!("but it {} before that, in {}", failure.outcome.in_words(), failure.citation()))
+}
+
+fn exceeded(successes: &[&Evidence]) -> Option<String> {
+    let latest = successes.first().filter(|_| successes.iter().all(|it| it.is_exceeded))?;
+    Some(format!("but as \"{}\", and this may do more", latest.action))
 }
 
 fn only_helped(success: &Evidence) -> Option<String> {
