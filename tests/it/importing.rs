@@ -61,6 +61,8 @@ fn a_moved_renamed_or_edited_document_stays_one_incident() {
     sandbox.ok(&["forget", "thumbnails"]);
     sandbox.write("final.md", format!("{POSTMORTEM}\nThanks to everyone who helped.\n"));
     assert_eq!(sandbox.json(&["import", "final.md"])["forgotten"], 1);
+    sandbox.write("new/renderer.md", POSTMORTEM.replacen("# ", "# Once more: ", 1));
+    assert_eq!(sandbox.json(&["import", "new/renderer.md"])["forgotten"], 1);
 }
 
 #[test]

@@ -15,6 +15,8 @@ pub struct Identity {
     pub content: String,
     /// Its day, title and any id of its own, which keep it forgotten after an edit to its file.
     pub name: Option<String>,
+    /// Its day, id and source, which do the same after an edit to its title.
+    pub place: Option<String>,
     /// The path of its document, if it is one. That is the first of its clues.
     pub file: Option<String>,
     /// The same digest may be the same incident; [`Incident::is_revision_of`] decides.
@@ -23,7 +25,8 @@ pub struct Identity {
 
 impl Identity {
     pub fn digests(&self) -> impl Iterator<Item = &str> {
-        [&self.content].into_iter().chain(&self.name).chain(&self.clues).map(String::as_str)
+        let lasting = [&self.content].into_iter().chain(&self.name).chain(&self.place);
+        lasting.chain(&self.clues).map(String::as_str)
     }
 
     /// Ids that start with the `wanted` one, if any, and end in ever more of the content's digest.
@@ -63,7 +66,9 @@ impl Incident {
         let name = digest(&["name", own_id, &day, &self.headline()]);
         clues.extend(file.is_some().then(|| name.clone()));
         let name = (!self.id.is_empty() && !day.is_empty()).then_some(name);
-        Identity { content: self.content_digest(), name, file, clues }
+        let source = self.source.as_ref().filter(|_| name.is_some());
+        let place = source.map(|source| digest(&["place", source, &self.id, &day]));
+        Identity { content: self.content_digest(), name, place, file, clues }
     }
 
     fn content_digest(&self) -> String {
