@@ -1,5 +1,7 @@
 //! The text of a PDF. Headings are told by their size, and paragraphs by the gaps between lines.
 
+mod margins;
+
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
@@ -13,6 +15,8 @@ const WORD_GAP: f64 = 0.12;
 const LINE_GAP: f64 = 0.5;
 const PARAGRAPH_GAP: f64 = 1.55;
 const HEADING_SIZE: f64 = 1.12;
+const COLUMN_GAP: f64 = 2.0;
+const LABEL_WORDS: usize = 3;
 
 const BULLETS: [char; 6] = ['•', '●', '○', '◦', '▪', '\u{f0b7}'];
 const LIGATURES: [(char, &str); 5] =
@@ -38,7 +42,7 @@ fn read_lines(bytes: &[u8]) -> Result<Vec<Line>, ConvertError> {
     empty_images(&mut document);
     let mut pages = Pages::default();
     pdf_extract::output_doc(&document, &mut pages).map_err(corrupt)?;
-    Ok(pages.lines)
+    Ok(margins::without_running_lines(pages.0))
 }
 
 /// The library would take an image's pixels for drawing instructions.
@@ -58,10 +62,24 @@ struct Line {
     end_x: f64,
 }
 
-#[derive(Default)]
-struct Pages {
-    lines: Vec<Line>,
+impl Line {
+    /// What a gap of this many times the font's size stands for. In a table of two columns, the
+    /// first labels the second.
+    fn filling_for(&self, gap: f64) -> &'static str {
+        let is_label = || {
+            self.text.ends_with(char::is_alphabetic)
+                && self.text.split_whitespace().nth(LABEL_WORDS).is_none()
+        };
+        match gap {
+            COLUMN_GAP.. if is_label() => ": ",
+            WORD_GAP.. => " ",
+            _ => "",
+        }
+    }
 }
+
+#[derive(Default)]
+struct Pages(Vec<Vec<Line>>);
 
 impl OutputDev for Pages {
     fn output_character(
@@ -75,15 +93,13 @@ impl OutputDev for Pages {
         let size = font_size * (at.m11 * at.m22 - at.m12 * at.m21).abs().sqrt();
         let (x, y) = (at.m31, at.m32);
         let end_x = x + width * size;
-        match self.lines.last_mut().filter(|line| (line.y - y).abs() < size * LINE_GAP) {
+        let Some(lines) = self.0.last_mut() else { return Ok(()) };
+        match lines.last_mut().filter(|line| (line.y - y).abs() < size * LINE_GAP) {
             Some(line) => {
-                if x > line.end_x + size * WORD_GAP {
-                    line.text.push(' ');
-                }
-                line.text.push_str(character);
+                line.text.extend([line.filling_for((x - line.end_x) / size), character]);
                 (line.size, line.end_x) = (line.size.min(size), end_x);
             }
-            None => self.lines.push(Line { text: character.to_owned(), size, y, end_x }),
+            None => lines.push(Line { text: character.to_owned(), size, y, end_x }),
         }
         Ok(())
     }
@@ -94,6 +110,7 @@ impl OutputDev for Pages {
         _: &MediaBox,
         _: Option<(f64, f64, f64, f64)>,
     ) -> Result<(), OutputError> {
+        self.0.push(Vec::new());
         Ok(())
     }
 
@@ -181,6 +198,12 @@ mod tests {
             /F 10 Tf 0 -20 Td (Jobs stopped for) Tj 0 -12 Td (an hour.) Tj ET";
         let expected = "# Queue outage\n\n## Summary\n\nJobs stopped for\nan hour.";
         assert_eq!(to_markdown(&pdf(page)).unwrap(), expected);
+    }
+
+    #[test]
+    fn a_table_of_two_columns_gives_labelled_values() {
+        let page = "BT /F 10 Tf 50 700 Td (Service) Tj 90 0 Td (ledger) Tj ET";
+        assert_eq!(to_markdown(&pdf(page)).unwrap(), "Service: ledger");
     }
 
     #[test]
