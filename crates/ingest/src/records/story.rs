@@ -110,9 +110,11 @@ impl Note {
     }
 }
 
-/// A resolution seldom says that its last step worked. The column's name says so.
+/// A resolution seldom says that its last step worked. The column's name says so, unless its
+/// text gives room for doubt.
 fn credit_the_fix(attempts: &mut [Attempt], resolution: &str) {
-    let Some(fix) = document::read_notes(resolution).attempts.pop() else { return };
+    let last = document::read_notes(resolution).attempts.pop();
+    let Some(fix) = last.filter(|fix| fix.outcome.is_good()) else { return };
     let told = attempts.iter_mut().rfind(|attempt| attempt.action == fix.action);
     if let Some(attempt) = told.filter(|attempt| attempt.outcome == Outcome::Unknown) {
         attempt.outcome = Outcome::Worked;

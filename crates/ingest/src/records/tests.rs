@@ -147,6 +147,14 @@ fn attempts_are_read_from_comments_and_the_resolution() {
 }
 
 #[test]
+fn a_resolution_that_leaves_doubt_is_no_success() {
+    for fix in ["Bounced the mailer but it cleared by itself", "Tried bouncing the mailer"] {
+        let text = format!("Title,Status,Fix\nSlow,Done,{fix}");
+        assert_eq!(incidents("a.csv", &text)[0].attempts[0].outcome, Outcome::Unknown, "{fix}");
+    }
+}
+
+#[test]
 fn a_table_reads_the_same_however_it_was_saved() {
     let clean = "id,title,created\n1,Café is down,2026-09-21\n2,Disk full,2026-09-02\n";
     let expected = incidents("a.csv", clean);
