@@ -113,7 +113,7 @@ pub enum Command {
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
     #[command(name = precedent_agent::files::pdf::COMMAND, hide = true)]
-    ReadPdf { source: String },
+    ReadPdf { source: String, date_order: Option<precedent_ingest::date::DateOrder> },
 }
 
 impl Command {
@@ -155,7 +155,7 @@ impl Command {
             Self::Simulate(command) => command.run(flags),
             Self::Demo(command) => command.run(flags),
             Self::Completions { shell } => print_completions(shell),
-            Self::ReadPdf { source } => import::read_pdf(&source),
+            Self::ReadPdf { source, date_order } => import::read_pdf(&source, date_order),
         }
         .map(|()| ExitCode::SUCCESS)
     }

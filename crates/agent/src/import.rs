@@ -27,6 +27,9 @@ pub struct ImportReport {
     /// The ids of incidents that keep the cause that a person entered, though a draft names another.
     pub kept_causes: Vec<String>,
     pub skipped: Vec<Notice>,
+    /// Documents that were stored without their date, since it is ambiguous.
+    #[serde(default)]
+    pub undated: Vec<Notice>,
     pub problems: Vec<Notice>,
 }
 
@@ -39,9 +42,10 @@ impl Agent {
         haul: Haul,
         mut progress: impl FnMut(usize),
     ) -> Result<ImportReport> {
-        let Haul { incidents, skipped, problems } = haul;
+        let Haul { incidents, skipped, undated, problems } = haul;
         let attempts = incidents.iter().map(|incident| incident.attempts.len()).sum();
-        let mut report = ImportReport { attempts, skipped, problems, ..ImportReport::default() };
+        let mut report =
+            ImportReport { attempts, skipped, undated, problems, ..ImportReport::default() };
         if incidents.is_empty() {
             return Ok(report);
         }

@@ -49,6 +49,13 @@ pub enum DateOrder {
 }
 
 impl DateOrder {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::DayFirst => "dmy",
+            Self::MonthFirst => "mdy",
+        }
+    }
+
     /// The order that these dates prove, unless none does or they disagree.
     pub fn settle<'a>(dates: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let mut proofs = dates.into_iter().filter_map(Self::proven_by);
@@ -76,11 +83,9 @@ impl FromStr for DateOrder {
     type Err = UnknownDateOrder;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        match text.to_ascii_lowercase().as_str() {
-            "dmy" => Ok(Self::DayFirst),
-            "mdy" => Ok(Self::MonthFirst),
-            _ => Err(UnknownDateOrder(text.to_owned())),
-        }
+        let is_named = |order: &Self| order.as_str().eq_ignore_ascii_case(text);
+        let named = [Self::DayFirst, Self::MonthFirst].into_iter().find(is_named);
+        named.ok_or_else(|| UnknownDateOrder(text.to_owned()))
     }
 }
 

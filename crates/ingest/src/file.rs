@@ -29,6 +29,8 @@ pub struct Reading {
     pub problems: Vec<Problem>,
     /// Why the file is no incident. That is not an error.
     pub skipped: Option<String>,
+    /// Why a document that gives a date was read without it.
+    pub undated: Option<String>,
 }
 
 impl Reading {
@@ -136,19 +138,23 @@ pub fn read(source: &str, bytes: &[u8], options: &Options) -> Reading {
     }
     match Format::of(source, bytes) {
         Format::Records(layout) => records::read(source, &Text::decode(bytes), layout, options),
-        Format::Document(markup) => read_document(source, bytes, markup),
+        Format::Document(markup) => read_document(source, bytes, markup, options.date_order),
         Format::Unsupported(advice) => {
             Reading::refused(None, format!("this format is not read; {advice}"))
         }
     }
 }
 
-fn read_document(source: &str, bytes: &[u8], markup: Markup) -> Reading {
+fn read_document(source: &str, bytes: &[u8], markup: Markup, order: Option<DateOrder>) -> Reading {
     if bytes.len() > MAX_TEXT_BYTES {
         return Reading::refused(None, ConvertError::TooLarge);
     }
-    match convert::to_markdown(bytes, markup).map(|text| document::read(source, &text)) {
-        Ok(Ok(incident)) => Reading { incidents: vec![incident], ..Reading::default() },
+    match convert::to_markdown(bytes, markup).map(|text| document::read(source, &text, order)) {
+        Ok(Ok(incident)) => Reading {
+            undated: document::why_undated(&incident).map(|cause| cause.to_string()),
+            incidents: vec![incident],
+            ..Reading::default()
+        },
         Ok(Err(no_incident)) => Reading::skipped(no_incident),
         Err(error @ ConvertError::NotUnicode { line }) => Reading::refused(Some(line), error),
         Err(error) => Reading::refused(None, error),
@@ -187,6 +193,16 @@ mod tests {
     }
 
     #[test]
+    fn a_documents_ambiguous_date_is_named_until_its_order_is_given() {
+        let note = b"Date: 03/04/2026\n\nEmails failed for an hour.";
+        let undated = read("a.md", note, &Options::default()).undated.unwrap();
+        assert!(undated.contains("03/04/2026") && undated.contains("--date-order"));
+        let options = Options { date_order: Some(DateOrder::DayFirst), ..Options::default() };
+        let Reading { incidents, undated, .. } = read("a.md", note, &options);
+        assert_eq!((incidents[0].started_at, undated), ("2026-04-03T00:00Z".parse().ok(), None));
+    }
+
+    #[test]
     fn records_are_recognised_without_a_name() {
         assert_eq!(read("-", br#"{"title": "slow"}"#, &Options::default()).incidents.len(), 1);
     }
@@ -201,7 +217,7 @@ mod tests {
             name in "a\\.(csv|json|jsonl|rst|html|docx|pdf)",
             text in r#"(title,date\n|\{"title":|<t[rdh]>|<table>|\.\. |=== ==\n|\+--\+\n|[\n\r ,;"|{}\[\]:é字1a]){0,30}"#,
         ) {
-            let Reading { incidents, problems, skipped } =
+            let Reading { incidents, problems, skipped, .. } =
                 read(&name, text.as_bytes(), &Options::default());
             prop_assert!(!incidents.is_empty() || !problems.is_empty() || skipped.is_some());
         }

@@ -12,7 +12,6 @@ use precedent_agent::model::{ReadingPlan, ReadingReport};
 use precedent_ingest::Mapping;
 use precedent_ingest::date::DateOrder;
 use serde::Serialize;
-use serde_json::json;
 
 use crate::arguments::read_stdin;
 use crate::console::agrees;
@@ -26,7 +25,7 @@ pub struct Import {
     #[arg(value_name = "PATH", required_unless_present = "starter")]
     paths: Vec<PathBuf>,
 
-    /// Load the built-in pack of public outages, marked as borrowed
+    /// Load the built-in, model-written pack of public outages, marked as borrowed
     #[arg(long)]
     starter: bool,
 
@@ -63,6 +62,7 @@ impl Import {
     pub fn run(self, context: &Context) -> Result<ExitCode> {
         let haul = self.read()?;
         haul.skipped.iter().for_each(|notice| render::note(&format!("skipped {notice}")));
+        haul.undated.iter().for_each(|notice| render::note(&format!("undated {notice}")));
         haul.problems.iter().for_each(|notice| render::complain(&notice.to_string()));
         let code = if haul.problems.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
         let plan = self.with_model.then(|| context.agent.plan_reading(&context.bank, &haul));
@@ -95,6 +95,11 @@ impl Import {
         context.show(&Report { stored, model }, |screen, Report { stored, model }| {
             render::import_report(screen, stored, &kept);
             model.iter().for_each(|report| with_model::draw(screen, report));
+            if self.starter {
+                let label =
+                    "The starter pack is model-written: read a source before you act on it.";
+                screen.say(0, Tone::Faint, label);
+            }
             if has_unconfirmed && stored.added > 0 {
                 screen.say(0, Tone::Faint, "To confirm or correct what was read: precedent review");
             }
@@ -122,14 +127,13 @@ pub(super) fn store(context: &Context, haul: Haul) -> Result<ImportReport> {
 }
 
 /// What runs in the process that an import or a server starts for each PDF.
-pub(super) fn read_pdf(source: &str) -> Result<()> {
-    show(true, &pdf::read_within_limits(source, read_stdin(MAX_FILE_BYTES)?), |_, _| ())
+pub(super) fn read_pdf(source: &str, date_order: Option<DateOrder>) -> Result<()> {
+    let haul = pdf::read_within_limits(source, read_stdin(MAX_FILE_BYTES)?, date_order);
+    show(true, &haul, |_, _| ())
 }
 
 fn preview(context: &Context, haul: &Haul) -> Result<()> {
-    let Haul { incidents, skipped, problems } = haul;
-    let result = json!({ "incidents": incidents, "skipped": skipped, "problems": problems });
-    context.show(&result, |screen, _| {
+    context.show(haul, |screen, Haul { incidents, .. }| {
         for incident in incidents {
             render::incident(screen, incident);
             screen.gap();

@@ -22,6 +22,8 @@ pub struct Haul {
     pub incidents: Vec<Incident>,
     /// Files that are no incident.
     pub skipped: Vec<Notice>,
+    /// Documents that were read without their date, since it is ambiguous.
+    pub undated: Vec<Notice>,
     /// Files and lines that could not be read.
     pub problems: Vec<Notice>,
 }
@@ -56,7 +58,7 @@ impl Haul {
     /// Reads the content of a file called `source`.
     pub fn from_bytes(source: &str, bytes: &[u8], options: &Options) -> Self {
         if precedent_ingest::is_pdf(source, bytes) {
-            pdf::read_in_another_process(source, bytes)
+            pdf::read_in_another_process(source, bytes, options)
         } else {
             Self::read(source, bytes, options)
         }
@@ -69,6 +71,7 @@ impl Haul {
         Self {
             incidents: reading.incidents,
             skipped: reading.skipped.map(|cause| notice(None, cause)).into_iter().collect(),
+            undated: reading.undated.map(|cause| notice(None, cause)).into_iter().collect(),
             problems: reading.problems.into_iter().map(|bad| notice(bad.line, bad.cause)).collect(),
         }
     }
@@ -76,6 +79,7 @@ impl Haul {
     pub fn join(mut self, other: Self) -> Self {
         self.incidents.extend(other.incidents);
         self.skipped.extend(other.skipped);
+        self.undated.extend(other.undated);
         self.problems.extend(other.problems);
         self
     }
@@ -87,7 +91,7 @@ impl Haul {
             Ok(bytes) => Self::from_bytes(&source.to_string_lossy(), &bytes, options),
             Err(error) => Self::unreadable(path, error),
         };
-        for notice in haul.skipped.iter_mut().chain(&mut haul.problems) {
+        for notice in haul.skipped.iter_mut().chain(&mut haul.undated).chain(&mut haul.problems) {
             notice.source = path.to_string_lossy().into_owned();
         }
         haul

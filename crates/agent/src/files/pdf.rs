@@ -9,6 +9,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use precedent_ingest::date::DateOrder;
 use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
 
 use super::{Haul, Options};
@@ -31,13 +32,15 @@ enum Refusal {
     NotStarted(#[from] io::Error),
 }
 
-pub(super) fn read_in_another_process(source: &str, bytes: &[u8]) -> Haul {
-    ask_reader(source, bytes).unwrap_or_else(|refusal| Haul::unreadable(source, refusal))
+pub(super) fn read_in_another_process(source: &str, bytes: &[u8], options: &Options) -> Haul {
+    ask_reader(source, bytes, options.date_order)
+        .unwrap_or_else(|refusal| Haul::unreadable(source, refusal))
 }
 
-fn ask_reader(source: &str, bytes: &[u8]) -> Result<Haul, Refusal> {
+fn ask_reader(source: &str, bytes: &[u8], order: Option<DateOrder>) -> Result<Haul, Refusal> {
     let mut reader = Command::new(env::current_exe()?)
         .args([COMMAND, "--", source])
+        .args(order.map(DateOrder::as_str))
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::null())
@@ -50,10 +53,10 @@ fn ask_reader(source: &str, bytes: &[u8]) -> Result<Haul, Refusal> {
 }
 
 /// The reader's side. It must exit on return, since nothing else stops work that is over a limit.
-pub fn read_within_limits(source: &str, bytes: Vec<u8>) -> Haul {
+pub fn read_within_limits(source: &str, bytes: Vec<u8>, date_order: Option<DateOrder>) -> Haul {
     let (done, reading) = mpsc::channel();
-    let name = source.to_owned();
-    thread::spawn(move || done.send(Haul::read(&name, &bytes, &Options::default())).is_ok());
+    let (name, options) = (source.to_owned(), Options { date_order, ..Options::default() });
+    thread::spawn(move || done.send(Haul::read(&name, &bytes, &options)).is_ok());
     let started = Instant::now();
     let refusal = loop {
         match reading.recv_timeout(POLL) {

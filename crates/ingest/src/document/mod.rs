@@ -27,6 +27,8 @@ use facts::{category, cause, names, period, symptoms, title, versions};
 use outline::Outline;
 use page::Page;
 
+use crate::date::{DateError, DateOrder};
+
 /// Why a document is no incident.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NoIncident {
@@ -42,13 +44,14 @@ pub enum NoIncident {
     NoFailure,
 }
 
-/// Reads the Markdown or plain text of the file called `source`.
-pub fn read(source: &str, text: &str) -> Result<Incident, NoIncident> {
+/// Reads the Markdown or plain text of the file called `source`. The `order` of day and month
+/// counts where its own dates do not settle that.
+pub fn read(source: &str, text: &str, order: Option<DateOrder>) -> Result<Incident, NoIncident> {
     let page = Page::parse(text);
     let text = page.to_markdown();
     let outline = Outline::of(&page);
     let heading = title::as_written(&outline, source);
-    let calendar = period::calendar(&outline, source, &heading, &text);
+    let calendar = period::calendar(&outline, source, &heading, &text, order);
     let started_at = period::start(&outline, &calendar);
     let accounts = attempts::accounts_in(&outline, &calendar);
     let attempts = attempts::told_in(&accounts);
@@ -81,4 +84,9 @@ pub fn read(source: &str, text: &str) -> Result<Incident, NoIncident> {
         text: Some(text),
         ..Incident::default()
     })
+}
+
+/// Where a document has no start only because its date can be read two ways.
+pub fn why_undated(incident: &Incident) -> Option<DateError> {
+    stamp::ambiguity_in(incident.text.as_deref().filter(|_| incident.started_at.is_none())?)
 }

@@ -7,7 +7,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use regex::{Captures, Regex};
 
-use crate::date::{self, DateOrder};
+use crate::date::{self, DateError, DateOrder};
 
 const MONTH: &str = "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|(?-i:May|MAY)|june?|july?|\
                      aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)";
@@ -114,6 +114,12 @@ pub fn day_in_name(name: &str) -> Option<Date> {
     IN_NAME.captures_iter(name).filter_map(day).last()
 }
 
+pub fn ambiguity_in(text: &str) -> Option<DateError> {
+    let mut errors =
+        NUMERIC_DAY.find_iter(text).filter_map(|day| date::parse(day.as_str(), None).err());
+    errors.find(|error| matches!(error, DateError::Ambiguous(_)))
+}
+
 pub fn year_in(text: &str) -> Option<i16> {
     A_YEAR.find(text)?.as_str().parse().ok()
 }
@@ -135,6 +141,10 @@ impl<'a> Calendar<'a> {
             order: DateOrder::settle(days),
             ..Self::default()
         }
+    }
+
+    pub fn or_in(self, order: Option<DateOrder>) -> Self {
+        Self { order: self.order.or(order), ..self }
     }
 
     pub fn on(&self, today: Option<Date>) -> Self {

@@ -130,6 +130,7 @@ fn finished(
             a.button href=(access.link("/history")) { "See the history" }
         }
         (notices("Could not be read", &report.problems))
+        (notices("Stored without a date", &report.undated))
         (notices("Skipped", &report.skipped))
     }
 }

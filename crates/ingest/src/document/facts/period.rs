@@ -5,6 +5,7 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use super::CUES;
+use crate::date::DateOrder;
 use crate::document::attempts::tells_of_trouble;
 use crate::document::cue::Cue;
 use crate::document::outline::Outline;
@@ -22,8 +23,9 @@ pub fn calendar<'a>(
     source: &str,
     title: &str,
     text: &'a str,
+    order: Option<DateOrder>,
 ) -> Calendar<'a> {
-    let calendar = Calendar::of(text);
+    let calendar = Calendar::of(text).or_in(order);
     let first_in = |text| stamp::find(text).find_map(|stamp| calendar.day_of(stamp));
     let filed_under = first_in(title)
         .or_else(|| stamp::day_in_name(title))

@@ -2,7 +2,7 @@
 
 use precedent_core::Incident;
 
-use crate::document::read;
+use super::read;
 
 fn titled(title: &str) -> Incident {
     let text = format!("# {title}\n\nOn May 4, 2026, customers could not upload photos.");

@@ -4,8 +4,8 @@ use jiff::Timestamp;
 use precedent_core::Outcome::{Failed, Helped, Worked, Worsened};
 use precedent_core::{Incident, Reporter};
 
+use super::read;
 use super::tried;
-use crate::document::read;
 
 const SECTIONS: &str = include_str!("postmortems/sections.md");
 const PRINTED: &str = include_str!("postmortems/printed.txt");

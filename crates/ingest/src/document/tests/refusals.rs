@@ -3,7 +3,8 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::document::{NoIncident, read};
+use super::read;
+use crate::document::NoIncident;
 
 #[test]
 fn files_kept_beside_postmortems_are_refused_with_a_reason() {
