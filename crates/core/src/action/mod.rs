@@ -19,6 +19,7 @@ mod word;
 #[cfg(test)]
 mod tests;
 
+pub use amount::{Amount, Dimension};
 use likeness::{Backdrop, Likeness};
 pub use script::Script;
 use step::Step;

@@ -1,7 +1,7 @@
 //! Named groups of phrases, kept in the files under `data/`.
 //!
 //! A phrase is a regular expression over a sentence's plain spelling, and matches whole words.
-//! `{name}` stands for an entry of `data/words.toml`, and ` ..` for up to four words of any kind.
+//! `{name}` stands for an entry of `data/words.toml`, and ` ..` for up to four words of one clause.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -11,7 +11,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-const GAP: &str = r"(?: [^ .,;:()\-][^ ]*){0,4}?";
+/// No mark that ends a clause, nor the word "but".
+const GAP: &str = r"(?: (?:[^ b.,;:()\-][^ ]*|b|b[^ u][^ ]*|bu[^ t][^ ]*|but[^ ]+)){0,4}?";
 
 static WORDS: LazyLock<BTreeMap<String, String>> =
     LazyLock::new(|| load(include_str!("data/words.toml")));
@@ -97,6 +98,7 @@ mod tests {
         for data in [
             include_str!("data/categories.toml"),
             include_str!("data/facts.toml"),
+            include_str!("data/gauges.toml"),
             include_str!("data/grammar.toml"),
             include_str!("data/page.toml"),
             include_str!("data/reports.toml"),

@@ -55,8 +55,14 @@ pub fn read_updates(updates: &[Update<'_>]) -> Findings {
         let is_log = sentences.len() <= UPDATE_SENTENCES;
         let first = if is_log { log.len() } else { 0 };
         let lines = (first..).zip(sentences);
-        let lines =
-            lines.map(|(number, sentence)| Line { sentence, number, entry, at: update.at, is_log });
+        let lines = lines.map(|(number, sentence)| Line {
+            sentence,
+            number,
+            entry,
+            at: update.at,
+            is_log,
+            is_heading: false,
+        });
         if is_log {
             log.extend(lines);
         } else {

@@ -34,9 +34,17 @@ pub struct Section<'a> {
 pub struct Entry<'a> {
     pub stamp: Option<Stamp<'a>>,
     pub is_item: bool,
+    pub is_heading: bool,
     pub sentences: Vec<Sentence<'a>>,
     /// The first lines of the code block below it.
     pub output: Vec<Sentence<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    fn new(stamp: Option<Stamp<'a>>, is_item: bool, text: &'a str) -> Self {
+        let sentences = Sentence::split(text);
+        Self { stamp, is_item, is_heading: false, sentences, output: Vec::new() }
+    }
 }
 
 impl<'a> Outline<'a> {
@@ -136,16 +144,23 @@ impl<'a> Builder<'a> {
         let above = self.headings.last().map(|&(_, role)| role);
         let role = match (above, Role::of_heading(text)) {
             (Some(Role::FollowUp), _) => Role::FollowUp,
-            (Some(Role::Timeline), None | Some(Role::Response | Role::Symptoms)) => Role::Timeline,
+            (Some(Role::Timeline), None | Some(Role::Response | Role::Tries | Role::Symptoms)) => {
+                Role::Timeline
+            }
+            (Some(Role::Tries), Some(Role::Response)) => Role::Tries,
             (_, named) => named.or(above).unwrap_or(Role::Other),
         };
         self.headings.push((level, role));
         self.lone_heading = Some(text);
+        // Among the things that were tried, each may have a heading of its own.
+        if above.is_some_and(Role::lists_deeds) && role.lists_deeds() {
+            self.push(Entry { is_heading: true, ..Entry::new(None, true, text) });
+        }
     }
 
     fn add_prose(&mut self, depth: usize, text: &'a str) {
         self.label.take_if(|&mut (labelled, _)| depth <= labelled);
-        if let Some((stamp, rest)) = stamp::split(text) {
+        if let Some((stamp, rest)) = stamp::split(text).or_else(|| stamp::after_status(text)) {
             return self.add_entry(Some(stamp), true, rest);
         }
         if let Some(stamp) = stamp::after_speaker(text) {
@@ -168,7 +183,7 @@ impl<'a> Builder<'a> {
             return self.add_entry(Some(stamp), true, rest);
         }
         if let [label, value] = cells[..] {
-            let depth = usize::from(self.role() == Role::Response);
+            let depth = usize::from(self.role().is_response());
             return self.add_labelled(depth, label.trim_end_matches(':'), value, text);
         }
         for (label, value) in columns.unwrap_or_default().split(CELL_BREAK).zip(cells) {
@@ -212,7 +227,10 @@ impl<'a> Builder<'a> {
     }
 
     fn add_entry(&mut self, stamp: Option<Stamp<'a>>, is_item: bool, text: &'a str) {
-        let entry = Entry { stamp, is_item, sentences: Sentence::split(text), output: Vec::new() };
+        self.push(Entry::new(stamp, is_item, text));
+    }
+
+    fn push(&mut self, entry: Entry<'a>) {
         let role = self.role();
         match self.outline.sections.last_mut() {
             Some(section) if section.role == role => section.entries.push(entry),

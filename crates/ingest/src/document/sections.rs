@@ -18,6 +18,7 @@ struct Cues {
     symptoms: Cue,
     background: Cue,
     timeline: Cue,
+    tries: Cue,
     response: Cue,
     cause: Cue,
     dead_ends: Cue,
@@ -35,6 +36,8 @@ pub enum Role {
     Timeline,
     /// What was done to end the incident.
     Response,
+    /// One try after another, of which only the last may have worked.
+    Tries,
     /// What was tried in vain.
     DeadEnds,
     Cause,
@@ -45,6 +48,20 @@ pub enum Role {
 }
 
 impl Role {
+    pub fn is_response(self) -> bool {
+        matches!(self, Self::Response | Self::Tries)
+    }
+
+    /// It tells what responders did, step by step.
+    pub fn is_in_order(self) -> bool {
+        self == Self::Timeline || self.is_response()
+    }
+
+    /// An item of a list or a heading here is a deed, even with no subject.
+    pub fn lists_deeds(self) -> bool {
+        self == Self::DeadEnds || self.is_response()
+    }
+
     /// The role that a heading names, whatever else it says.
     pub fn of_heading(text: &str) -> Option<Self> {
         let heading = Sentence::whole(text);
@@ -67,12 +84,13 @@ impl Role {
     }
 
     /// In order of precedence: "Summary of follow-up actions" is a follow-up.
-    fn cues() -> [(Self, &'static Cue); 10] {
+    fn cues() -> [(Self, &'static Cue); 11] {
         [
             (Self::FollowUp, &CUES.follow_up),
             (Self::Timeline, &CUES.timeline),
             (Self::Lessons, &CUES.lessons),
             (Self::DeadEnds, &CUES.dead_ends),
+            (Self::Tries, &CUES.tries),
             (Self::Response, &CUES.response),
             (Self::Cause, &CUES.cause),
             (Self::Symptoms, &CUES.symptoms),

@@ -34,6 +34,9 @@ static ANYWHERE: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 static SPEAKER: LazyLock<Regex> = LazyLock::new(|| compile(r"^(?-i:[A-Z][a-z]+ [A-Z][a-z.]* +)"));
+static STATUS: LazyLock<Regex> = LazyLock::new(|| {
+    compile(r"^(?:investigating|identified|update|monitoring|resolved) (?u:[|–—-]) ")
+});
 static IN_NAME: LazyLock<Regex> = LazyLock::new(|| {
     compile(&format!(r"(?:^|[a-z/\\_. -])({YEAR})[-_./]?([01]\d)[-_./]?([0-3]\d)"))
 });
@@ -92,6 +95,12 @@ pub fn split(text: &str) -> Option<(Stamp<'_>, &str)> {
 pub fn after_speaker(line: &str) -> Option<Stamp<'_>> {
     let (stamp, rest) = split(&line[SPEAKER.find(line)?.end()..])?;
     (stamp.day.is_none() && rest.is_empty()).then_some(stamp)
+}
+
+/// Splits a status page's update, as in "Monitoring - May 4, 14:05 UTC - A fix is in place".
+pub fn after_status(line: &str) -> Option<(Stamp<'_>, &str)> {
+    split(line.get(STATUS.find(line)?.end()..)?)
+        .filter(|(stamp, _)| stamp.day.and(stamp.clock).is_some())
 }
 
 pub fn find(text: &str) -> impl Iterator<Item = Stamp<'_>> {

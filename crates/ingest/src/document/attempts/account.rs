@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use super::context::Context;
 use super::deed::Deed;
 use super::frame::Frame;
+use super::gauge::Gauges;
 use super::grammar::GRAMMAR;
 use super::mention::{self, Mention};
 use super::report::{self, News, Report};
@@ -14,6 +15,8 @@ use crate::document::sentence::Sentence;
 
 /// A sentence as short as this does no more than give the state of things.
 const STATUS_WORDS: usize = 9;
+/// How many steps, and how much news, may lie between a recovery and a figure that it explains.
+const LOOK_BACK: usize = 16;
 
 /// One sentence of an account, with its place in it.
 #[derive(Debug, Clone, Copy)]
@@ -25,6 +28,7 @@ pub struct Line<'a> {
     pub entry: usize,
     pub at: Option<Timestamp>,
     pub is_log: bool,
+    pub is_heading: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +72,7 @@ impl<'a> Account<'a> {
     ) -> Self {
         let mut account = Self { role, origin, opening: Vec::new(), steps: Vec::new() };
         let mut context = Context::new(backdrop);
+        let mut gauges = Gauges::default();
         let mut planning = None;
         for line in lines {
             if role != Role::Timeline && GRAMMAR.prevention.is_in(line.sentence.all()) {
@@ -75,6 +80,7 @@ impl<'a> Account<'a> {
             }
             if planning != Some(line.entry) {
                 account.add_line(line, &mut context);
+                account.add_figures(line, &mut gauges);
             }
         }
         account
@@ -89,6 +95,7 @@ impl<'a> Account<'a> {
         let mut mentions = mention::find(line.sentence, line.is_log);
         let mut reports = report::find(line.sentence);
         mentions.retain(|mention| !reports.iter().any(|it| self.is_only_news(mention, it)));
+        mentions.retain(|mention| !self.only_refers_back(mention, line));
         reports.retain(|report| !mentions.iter().any(|mention| is_part_of(report, mention)));
         let mut reports = reports.into_iter().peekable();
         for mention in mentions {
@@ -118,10 +125,39 @@ impl<'a> Account<'a> {
             && (report.news.is_good() || report.news.is_bad() && is_only_verb && !is_new_deed)
     }
 
+    /// "We rolled it back. The rollback finished, but …" tells of one deed.
+    fn only_refers_back(&self, mention: &Mention, line: Line<'a>) -> bool {
+        let is_latest = |deed: &Deed<'_>| {
+            deed.mention.verb.family == mention.verb.family && deed.line.number + 1 == line.number
+        };
+        let is_unnamed = mention.frame == Frame::Noun
+            && mention.target.is_empty()
+            && line.sentence.before(mention.verb_at).ends_with(" the ");
+        is_unnamed
+            && !line.is_log
+            && self.steps.last().is_some_and(|it| it.deeds.iter().any(is_latest))
+    }
+
     fn add_news(&mut self, reports: impl IntoIterator<Item = Report>, line: Line<'a>) {
         let weighed = reports.into_iter().filter_map(|report| self.weigh(&report, line));
         let news: Vec<_> = weighed.map(|news| Told { news, line }).collect();
         self.steps.last_mut().map_or(&mut self.opening, |step| &mut step.news).extend(news);
+    }
+
+    /// Figures are heard after a deed, where their line has no such news in words. Once all is
+    /// well, a figure that stays the same is no trouble.
+    fn add_figures(&mut self, line: Line<'a>, gauges: &mut Gauges) {
+        let Some(news) = gauges.read(line.sentence) else { return };
+        let Some(step) = self.steps.last().filter(|step| step.line.number < line.number) else {
+            return;
+        };
+        let told = self.steps.iter().rev().take(LOOK_BACK).flat_map(|step| step.news.iter().rev());
+        let latest = told.take(LOOK_BACK).find(|it| it.news.is_outcome() || it.news.is_trouble());
+        let is_well = latest.is_some_and(|told| told.news.is_recovery());
+        let mut in_words = step.news.iter().rev().take_while(|it| it.line.number == line.number);
+        if !is_well && !in_words.any(|told| told.news.is_outcome()) {
+            self.add_news([Report { news, words: 0..0 }], line);
+        }
     }
 
     /// Some reports mean that the trouble goes on only where they come right after a fix.
@@ -148,8 +184,11 @@ impl<'a> Account<'a> {
 
     fn add_deed(&mut self, deed: Deed<'a>) {
         let line = deed.line;
-        let is_undecided =
-            |step: &Step<'_>| !step.news.iter().any(|t| t.news.is_good() || t.news.is_bad());
+        // The text below a heading tells its deed in full.
+        self.steps.pop_if(|step| {
+            step.line.is_heading && step.line.entry + 1 == line.entry && !line.is_heading
+        });
+        let is_undecided = |step: &Step<'_>| !step.news.iter().any(|t| t.news.is_outcome());
         let is_bare_command = deed.mention.verb.name.is_empty() && deed.mention.command().is_some();
         match self.steps.last_mut() {
             // The entry has said in words what its command does.
@@ -166,6 +205,11 @@ impl<'a> Step<'a> {
     /// It only takes back a stopgap.
     pub fn stands_down(&self) -> bool {
         self.deeds.iter().all(|deed| deed.mention.verb.stands_down)
+    }
+
+    pub fn could_be_the_fix(&self) -> bool {
+        self.news.iter().any(|told| told.news.is_good())
+            || self.deeds.iter().any(|deed| deed.mention.verb.undoes || deed.is_told_as_the_fix())
     }
 
     /// Only the command right below a deed is sure to be the one that did it.

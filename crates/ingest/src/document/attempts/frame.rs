@@ -100,7 +100,8 @@ impl Setting<'_> {
         // "Recovery involved a restart, raising the quota and moving the queue"
         let is_listed = self.follows(&GRAMMAR.joiner)
             && GRAMMAR.responding.is_in(self.sentence.before(self.lead));
-        if is_subject || is_listed || self.follows(&GRAMMAR.means) {
+        if is_subject || is_listed || self.follows(&GRAMMAR.means) || self.follows(&GRAMMAR.credit)
+        {
             return Some(Frame::Gerund);
         }
         let joined = self.joined().map(|earlier| earlier.frame);
@@ -141,8 +142,14 @@ impl Setting<'_> {
             let curt = || self.is_curt_entry().then_some(Frame::Terse);
             return is_headline.then_some(Frame::Headline).or_else(curt);
         }
-        let is_terse = self.opens_clause(self.lead) || self.follows_comma_in_log();
+        let is_terse =
+            self.opens_clause(self.lead) || self.follows_comma_in_log() || self.is_second_verb();
         self.going_on().or(is_terse.then_some(Frame::Terse)).or_else(|| self.with_subject())
+    }
+
+    /// "Removed and reinstalled the driver"
+    fn is_second_verb(&self) -> bool {
+        self.sentence.before(self.lead).ends_with("ed and ") && self.opens_clause(self.lead - 2)
     }
 
     /// "Rebooted", "switched to the standby"
@@ -205,7 +212,7 @@ impl Setting<'_> {
         let begin = self.sentence.before_adverbs(self.lead - 1);
         let before = self.sentence.before(begin);
         self.opens_clause(begin)
-            || GRAMMAR.joiner.is_in(before)
+            || GRAMMAR.joiner.is_in(before) && (self.is_log || self.is_about_person())
             || GRAMMAR.actor.is_in(before)
             || self.is_name(begin - 1)
     }
@@ -244,7 +251,9 @@ impl Setting<'_> {
 
     /// "Sam restarted it", "Sam (on call) restarted it", "sam restarted it"
     fn has_named_actor(&self) -> bool {
-        let Some(name) = self.sentence.before_aside(self.lead).checked_sub(1) else { return false };
+        let is_perfect = self.sentence.before(self.lead).ends_with(" has ");
+        let lead = self.lead - usize::from(is_perfect && !self.usage.verb.can_be_unaided);
+        let Some(name) = self.sentence.before_aside(lead).checked_sub(1) else { return false };
         let could_be_handle = name == 0
             && self.usage.form == Form::Past
             && self.usage.verb.acts_at_once
@@ -299,7 +308,13 @@ impl Setting<'_> {
         let is_main_clause =
             !sentence.before(subject.start).trim_end().ends_with(char::is_alphabetic);
         // "Compared the size allocated" and "the number of pods added" only describe a noun.
-        let is_one_phrase = !sentence.plain(subject.start + 1..subject.end).contains(" the ")
+        let is_of_a_change = sentence.word_is(subject.start, &GRAMMAR.change)
+            || sentence.word_is(subject.start, &GRAMMAR.fix);
+        let next = self.usage.words.end;
+        let is_plain_note = self.usage.verb.acts_at_once && sentence.clause_end(next) == next;
+        let is_one_phrase = (is_of_a_change
+            || is_plain_note
+            || !sentence.plain(subject.start + 1..subject.end).contains(" the "))
             && !sentence.word_is(subject.end - 1, &GRAMMAR.determiner)
             && !sentence.word_is(subject.end - 1, &GRAMMAR.preposition);
         is_main_clause && is_one_phrase && self.joined().is_none()

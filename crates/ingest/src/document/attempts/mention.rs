@@ -121,24 +121,28 @@ fn was_done(setting: &Setting<'_>, frame: Frame) -> bool {
     // "It would recover after restarting" is as unreal as its main clause.
     let is_dependent = frame == Frame::Gerund && clause == lead && opened_by == "after";
     // In "we thought that it was full and emptied it", the thought ends at "and".
-    let goes_on =
-        frame == Frame::Active && usage.form == Form::Past && setting.follows(&GRAMMAR.joiner);
+    let and = (clause..lead).rfind(|&at| sentence.word(at) == "and");
+    let is_told = frame == Frame::Active && usage.form == Form::Past;
+    let goes_on = setting.follows(&GRAMMAR.joiner).then_some(lead).or(and).filter(|_| is_told);
     let scope = match (is_dependent, goes_on) {
         (true, _) => sentence.clause_start(clause - 1),
-        (_, true) => lead,
-        _ => clause,
+        (false, start) => start.unwrap_or(clause),
     };
     let before = sentence.plain(scope..usage.words.start);
     let after = sentence.plain(usage.words.end..sentence.clause_end(usage.words.end));
 
     let is_subject = frame == Frame::Noun || usage.form == Form::Gerund && scope == lead;
     let is_thought = GRAMMAR.unreal.is_in(before) || is_subject && GRAMMAR.not_done.is_in(after);
-    let is_backdrop = GRAMMAR.blamed.is_in(before)
+    let is_option = !matches!(frame, Frame::Active | Frame::Passive)
+        && GRAMMAR.passed_over.is_in(sentence.from(sentence.clause_end(usage.words.end)));
+    let is_judged =
+        || frame == Frame::Noun && before.contains(" earlier ") && setting.is_found_wanting();
+    let is_backdrop = GRAMMAR.blamed.is_in(before) && !is_judged()
         || GRAMMAR.unrelated.is_in(sentence.plain(0..sentence.clause_end(usage.words.end)))
         || frame == Frame::Passive && matches!(opened_by, "because" | "before");
     let is_misstep = || frame == Frame::Gerund && setting.is_found_wanting();
     let is_accident = !frame.is_personal() && GRAMMAR.unintended.is_in(after) && !is_misstep();
-    !(is_thought || is_backdrop || is_accident)
+    !(is_thought || is_option || is_backdrop || is_accident)
 }
 
 /// The purpose of the deed before it, or an aside in brackets after that deed.

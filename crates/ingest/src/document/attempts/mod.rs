@@ -7,6 +7,7 @@ mod account;
 mod context;
 mod deed;
 mod frame;
+mod gauge;
 mod grammar;
 mod judge;
 mod mention;
@@ -26,7 +27,7 @@ use jiff::Timestamp;
 use precedent_core::Attempt;
 
 pub use account::{Account, Line, Origin};
-pub use report::{tells_of_outcome, tells_of_trouble};
+pub use report::{tells_of_outcome, tells_of_trouble, tells_of_verdict};
 
 use super::outline::{Outline, Section};
 use super::sections::Role;
@@ -34,9 +35,10 @@ use super::stamp::{self, Calendar};
 use merge::Ledger;
 
 /// The sections that tell what responders did, the most exact first.
-const TELLERS: [Role; 8] = [
+const TELLERS: [Role; 9] = [
     Role::Timeline,
     Role::Response,
+    Role::Tries,
     Role::DeadEnds,
     Role::Other,
     Role::Summary,
@@ -61,7 +63,7 @@ pub fn told_in(accounts: &[Account<'_>]) -> Vec<Attempt> {
     let mut ledger = Ledger::default();
     let mut main_role = None;
     for account in accounts {
-        let can_lead = matches!(account.role, Role::Timeline | Role::Response);
+        let can_lead = account.role.is_in_order();
         for (deed, ruling) in judge::judge(account) {
             if can_lead && *main_role.get_or_insert(account.role) == account.role {
                 ledger.add(deed, ruling);
@@ -91,12 +93,13 @@ fn lines<'a>(section: &'a Section<'a>, mut calendar: Calendar<'a>) -> Vec<Line<'
             (entry_at, is_timed) = (calendar.read(stamp), true);
         }
         entry += usize::from(block.stamp.is_some() || !is_timed);
-        let is_list = block.is_item && matches!(section.role, Role::Response | Role::DeadEnds);
+        let is_list = block.is_item && section.role.lists_deeds();
         let is_log = section.role == Role::Timeline || is_list;
+        let is_heading = block.is_heading;
         for sentence in &block.sentences {
             let own_time = || stamp::find(sentence.text()).find_map(|stamp| calendar.read(stamp));
             let at = entry_at.or_else(own_time);
-            lines.push(Line { sentence, number: lines.len(), entry, at, is_log });
+            lines.push(Line { sentence, number: lines.len(), entry, at, is_log, is_heading });
         }
     }
     if section.role == Role::Timeline { oldest_first(lines) } else { lines }

@@ -17,7 +17,12 @@ pub fn last_thing<'a>(sentence: &Sentence<'a>, before: usize) -> Option<&'a str>
     };
     let words = start + 1..target::phrase_end(sentence, start).min(before);
     let end = words.take_while(is_noun).last()? + 1;
-    target::is_system(sentence, start..end).then(|| sentence.written(start..end))
+    // In "checked the proxy logs and restarted it", it is the proxy.
+    let is_view = end > start + 2
+        && sentence.word_is(end - 1, &GRAMMAR.view)
+        && sentence.from(before).contains(" it ");
+    let name = if is_view { start + 1..end - 1 } else { start..end };
+    target::is_system(sentence, name.clone()).then(|| sentence.written(name))
 }
 
 /// What the sentence says something of: the "mailer pods" of "we saw that mailer pods are down".
@@ -70,10 +75,9 @@ pub fn description(sentence: &Sentence<'_>, start: usize) -> Option<Range<usize>
         return None;
     }
     let end = target::phrase_end(sentence, start + 2).min(start + DESCRIPTION_WORDS);
-    let is_result = report::find(sentence).iter().any(|report| {
-        (report.news.is_good() || report.news.is_bad())
-            && (start..end).contains(&report.words.start)
-    });
+    let is_result = report::find(sentence)
+        .iter()
+        .any(|report| report.news.is_outcome() && (start..end).contains(&report.words.start));
     (end > start + 2 && !is_result && target::is_system(sentence, start + 2..end))
         .then_some(start..end)
 }

@@ -23,6 +23,7 @@ struct Cues {
     cured: Cue,
     recovered: Cue,
     healthy: Cue,
+    carried_out: Cue,
     shortfall: Cue,
     lingering: Cue,
     negation: Cue,
@@ -31,6 +32,7 @@ struct Cues {
     trouble: Cue,
     trial: Cue,
     unreal: Cue,
+    bygone: Cue,
     denial: Cue,
     contrast: Cue,
     unaided: Cue,
@@ -81,6 +83,10 @@ impl News {
         matches!(self, Self::Worse | Self::NoEffect | Self::Eased | Self::Cured)
     }
 
+    pub fn is_outcome(self) -> bool {
+        self.is_good() || self.is_bad()
+    }
+
     pub fn is_bad(self) -> bool {
         matches!(self, Self::Worse | Self::NoEffect | Self::Persists | Self::Relapse)
     }
@@ -97,7 +103,12 @@ pub fn tells_of_trouble(sentence: &Sentence<'_>) -> bool {
 }
 
 pub fn tells_of_outcome(sentence: &Sentence<'_>) -> bool {
-    find(sentence).iter().any(|report| report.news.is_good() || report.news.is_bad())
+    find(sentence).iter().any(|report| report.news.is_outcome())
+}
+
+/// It says that an attempt failed or worked.
+pub fn tells_of_verdict(sentence: &Sentence<'_>) -> bool {
+    find(sentence).iter().any(|report| matches!(report.news, News::NoEffect | News::Cured))
 }
 
 /// The reports in reading order. Where two cues claim a word, the more telling one has it.
@@ -135,7 +146,19 @@ pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
         reports.retain(|report| !report.news.is_good());
     }
     reports.sort_by_key(|report| report.words.start);
-    reports.into_iter().filter_map(|report| in_context(report, sentence)).collect()
+    let reports = reports.into_iter().filter_map(|report| in_context(report, sentence));
+    without_hollow_success(reports.collect(), sentence)
+}
+
+/// "The restart succeeded, but the errors went on"
+fn without_hollow_success(mut reports: Vec<Report>, sentence: &Sentence<'_>) -> Vec<Report> {
+    let goes_on = reports.iter().rfind(|it| matches!(it.news, News::Persists | News::NoEffect));
+    let goes_on_at = goes_on.map_or(0, |report| report.words.start);
+    reports.retain(|Report { news, words }| {
+        let is_hollow = || CUES.carried_out.is_in(sentence.plain(words.clone()));
+        words.end > goes_on_at || news.is_bad() || *news == News::Eased || !is_hollow()
+    });
+    reports
 }
 
 /// What is left of a report once the words before it are weighed.
@@ -144,7 +167,11 @@ fn in_context(report: Report, sentence: &Sentence<'_>) -> Option<Report> {
     let clause = sentence.clause_start(start).saturating_sub(1);
     let before = sentence.plain(clause..start);
     let scope = if news == News::Trouble { before } else { sentence.plain(clause..end - 1) };
-    if sentence.is_question() || CUES.unreal.is_in(scope) {
+    let is_refusal = news == News::Shortfall && scope.ends_with(" would ");
+    if sentence.is_question() || CUES.unreal.is_in(scope) && !is_refusal {
+        return None;
+    }
+    if news.is_good() && CUES.bygone.is_in(sentence.plain(start..sentence.clause_end(end) + 2)) {
         return None;
     }
     let is_denied = CUES.denial.is_in(before)
@@ -152,7 +179,8 @@ fn in_context(report: Report, sentence: &Sentence<'_>) -> Option<Report> {
     // "Sam fixed the problem" passes no verdict on the deed before it.
     let has_actor = || GRAMMAR.actor.is_in(sentence.before(sentence.before_adverbs(start)));
     let news = match news {
-        News::Trouble if before.ends_with(" no ") => return None,
+        News::Trouble if before.ends_with(" no ") || before.ends_with(" without ") => return None,
+        News::Trouble if before.ends_with(" still ") => News::Persists,
         News::Trouble if CUES.trial.is_in(sentence.before(end)) => News::NoEffect,
         News::Trouble if CUES.contrast.is_in(sentence.before(start)) => News::Setback,
         News::Trouble | News::Shortfall | News::Unaided => news,

@@ -15,7 +15,9 @@ const LONGEST_COMMAND: usize = 200;
 const NOTE_WORDS: usize = 8;
 
 pub fn deed_in(sentence: &Sentence<'_>) -> Option<Mention> {
-    let (target, words) = bare_command(sentence).or_else(|| judged_note(sentence))?;
+    let (target, words) = bare_command(sentence)
+        .or_else(|| judged_note(sentence))
+        .or_else(|| new_setting(sentence))?;
     Some(Mention {
         verb: &verbs::COMMAND,
         target,
@@ -61,6 +63,15 @@ fn judged_note(sentence: &Sentence<'_>) -> Option<(String, Range<usize>)> {
         report.news.is_verdict() && (end..=end + 2).contains(&report.words.start)
     });
     (is_judged && !is_prose).then(|| (sentence.written(0..end).to_owned(), 0..end))
+}
+
+/// "Memory limit 2Gi -> 4Gi"
+fn new_setting(sentence: &Sentence<'_>) -> Option<(String, Range<usize>)> {
+    let is_change =
+        |&at: &usize| sentence.word(at).contains("->") || sentence.word(at).contains('→');
+    let at = (1..=NOTE_WORDS).find(is_change)?;
+    let is_set = sentence.word_is(at - 1, &GRAMMAR.dial) && sentence.clause_start(at) == 0;
+    is_set.then(|| (sentence.written(0..at + 1).to_owned(), 0..at + 1))
 }
 
 /// The first piece of code among these words, if it is a command line.

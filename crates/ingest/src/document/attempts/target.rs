@@ -30,7 +30,13 @@ pub fn of_active(sentence: &Sentence<'_>, usage: &Usage) -> Found {
     let is_nominal = sentence.word(start) == "of" && usage.verb.kind != Kind::Vague;
     let start = start + usize::from(is_repeat || is_nominal);
     let end = phrase_end(sentence, start);
-    if !is_object(sentence, usage, start..end) || !is_system(sentence, start..end) {
+    let is_process = || {
+        let head = (start..end).take_while(|&at| !sentence.word_is(at, &GRAMMAR.preposition));
+        usage.verb.acts_at_once
+            && head.last().is_some_and(|at| sentence.word_is(at, &GRAMMAR.process))
+    };
+    if !is_object(sentence, usage, start..end) || !(is_system(sentence, start..end) || is_process())
+    {
         return None;
     }
     let target = match usage.trailing_particle {
@@ -56,6 +62,7 @@ fn is_object(sentence: &Sentence<'_>, usage: &Usage, words: Range<usize>) -> boo
         _ if stamp::split(sentence.written(words.clone())).is_some() => false,
         _ if is_light(sentence, usage, words.clone()) => false,
         _ if first == "off" => false,
+        "force" if first.ends_with("ed") => false,
         "make" => GRAMMAR.fix.is_in(sentence.plain(words)),
         name => !is_aspect || verb.kind != Kind::Vague && name != "stop",
     }

@@ -56,6 +56,7 @@ pub fn of(
         Role::Background,
         Role::Symptoms,
         Role::Response,
+        Role::Tries,
         Role::Other,
         Role::Timeline,
     ]);

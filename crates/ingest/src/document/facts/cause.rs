@@ -1,7 +1,7 @@
 //! Why an incident happened.
 
 use super::{CUES, category, is_statement, paragraph};
-use crate::document::attempts::tells_of_trouble;
+use crate::document::attempts::{tells_of_trouble, tells_of_verdict};
 use crate::document::outline::Outline;
 use crate::document::sections::Role;
 use crate::document::sentence::Sentence;
@@ -67,7 +67,7 @@ fn points_for_place(role: Role) -> Option<usize> {
 
 fn points_for_words(sentence: &Sentence<'_>) -> usize {
     let plain = sentence.all();
-    if CUES.hindsight.is_in(plain) || CUES.consequence.is_in(plain) {
+    if CUES.hindsight.is_in(plain) || CUES.consequence.is_in(plain) || tells_of_verdict(sentence) {
         return 0;
     }
     let explains = CUES.explains.is_in(plain) || CUES.finding.is_in(plain);

@@ -29,6 +29,7 @@ struct Cues {
     severity: Cue,
     start: Cue,
     date: Cue,
+    byline: Cue,
     end: Cue,
     description: Cue,
     root_cause: Cue,

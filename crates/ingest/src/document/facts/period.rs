@@ -10,6 +10,7 @@ use crate::document::attempts::tells_of_trouble;
 use crate::document::cue::Cue;
 use crate::document::outline::Outline;
 use crate::document::sections::Role;
+use crate::document::sentence::Sentence;
 use crate::document::stamp::{self, Calendar, Stamp};
 
 /// How long after an incident its postmortem may be dated.
@@ -54,7 +55,7 @@ pub fn start<'a>(outline: &Outline<'a>, calendar: &Calendar<'a>) -> Option<Times
             .filter_map(|(stamp, is_trouble)| {
                 reader.read(stamp).filter(|_| is_trouble && reader.today() == calendar.today())
             })
-            .next()
+            .min()
     };
     stated(outline, &CUES.start, calendar)
         .or_else(|| on_the_day(&mut timeline(outline)))
@@ -87,7 +88,9 @@ fn day_of_trouble(outline: &Outline<'_>, calendar: &Calendar<'_>) -> Option<Date
 
 /// The times in the summary's first sentences, and whether each sentence tells of trouble.
 fn opening<'a>(outline: &Outline<'a>) -> impl Iterator<Item = (Stamp<'a>, bool)> {
-    outline.sentences(&[Role::Summary]).take(OPENING_SENTENCES).flat_map(|sentence| {
+    let is_about_incident = |it: &&Sentence<'_>| !CUES.byline.is_in(it.all());
+    let sentences = outline.sentences(&[Role::Summary]).filter(is_about_incident);
+    sentences.take(OPENING_SENTENCES).flat_map(|sentence| {
         let is_trouble = tells_of_trouble(sentence);
         stamp::find(sentence.text()).map(move |stamp| (stamp, is_trouble))
     })

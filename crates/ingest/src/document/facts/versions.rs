@@ -10,13 +10,14 @@ use crate::document::sections::Role;
 use crate::document::sentence::Sentence;
 
 /// Follow-ups and lessons name the versions to move to, not those that were running.
-const TELLING: [Role; 7] = [
+const TELLING: [Role; 8] = [
     Role::Summary,
     Role::Symptoms,
     Role::Background,
     Role::Cause,
     Role::Timeline,
     Role::Response,
+    Role::Tries,
     Role::Other,
 ];
 

@@ -116,3 +116,9 @@ fn words_that_say_which_thing_or_how_are_kept() {
 fn a_command_that_only_got_in_the_way_is_no_part_of_the_action() {
     assert_action(&["We reverted the image due to `git rebase main` trouble."], "Revert the image");
 }
+
+#[test]
+fn what_is_restarted_is_not_the_view_of_it() {
+    assert_action(&["Sam checks the Redis dashboard, then restarts it."], "Restart redis");
+    assert_action(&["Sam checks the proxy logs and deletes them."], "Delete the proxy logs");
+}

@@ -185,3 +185,24 @@ fn symptoms_are_what_was_seen_and_a_templates_guidance_is_dropped() {
     );
     assert!(!incident.text.unwrap().contains("Describe"));
 }
+
+#[test]
+fn a_pasted_status_page_is_read_from_its_oldest_update() {
+    let incident = incident(
+        "# API errors\n\nResolved - May 4, 2026 16:40 UTC - The errors have stopped.\n\n\
+         Monitoring - May 4, 2026 16:20 UTC - We have disabled the limiter.\n\n\
+         Update - May 4, 2026 15:40 UTC - Requests are still failing.\n\n\
+         Investigating - May 4, 2026 15:20 UTC - Requests are failing.",
+    );
+    assert_eq!(incident.started_at, time("2026-05-04T15:20Z"));
+    assert_eq!(tried(&incident.attempts), [("Disable the limiter", Worked)]);
+}
+
+#[test]
+fn a_byline_and_a_failed_fix_are_neither_the_day_nor_the_cause() {
+    let incident = incident(
+        "# Mail stalled\n\nWritten 20 May 2026. On 12 May 2026 mail failed. \
+         Rolling back the deploy did not fix the errors, because it was innocent.",
+    );
+    assert_eq!((incident.started_at, incident.root_cause), (time("2026-05-12T00:00Z"), None));
+}

@@ -1,22 +1,10 @@
 //! How deeds are found and judged, a few sentences at a time.
 
-use precedent_core::Outcome::{self, Failed, Helped, Unknown, Worked, Worsened};
+use precedent_core::Outcome::{Failed, Helped, Unknown, Worked, Worsened};
 use precedent_core::attempt::MAX_QUOTE_WORDS;
 
-use super::tried;
+use super::{assert_reads, timeline, tried};
 use crate::document::{Update, category_of, read_notes, read_updates};
-
-#[track_caller]
-fn assert_reads(text: &str, expected: &[(&str, Outcome)]) {
-    assert_eq!(tried(&read_notes(text).attempts), expected, "{text}");
-}
-
-/// The entries, ten minutes apart, after one that tells of the trouble.
-fn timeline(entries: &[&str]) -> String {
-    let entries = ["The site is down."].iter().chain(entries).enumerate();
-    entries
-        .fold("## Timeline\n".to_owned(), |text, (n, entry)| text + &format!("- 10:{n}0 {entry}\n"))
-}
 
 #[test]
 fn one_deed_reads_the_same_in_any_grammar() {
@@ -328,4 +316,25 @@ fn a_mark_or_a_name_before_the_verb_does_not_hide_it() {
         let entry = format!("{who} renewed the certificate.");
         assert_reads(&timeline(&[&entry, "All clear."]), &[("Renew the certificate", Worked)]);
     }
+}
+
+#[test]
+fn each_try_may_have_a_heading_and_all_but_the_last_failed() {
+    let text = "## What we tried\n### Attempt 1: Add consumers\nThe topic has six partitions.\n\
+                ### Restart it all\nWe restarted the broker. That made it worse.\n\
+                ### Disable the exporter\nThis worked.";
+    let expected = [
+        ("Add consumers", Failed),
+        ("Restart the broker", Worsened),
+        ("Disable the exporter", Worked),
+    ];
+    assert_reads(text, &expected);
+}
+
+#[test]
+fn a_new_value_or_a_process_named_like_a_person_is_a_deed() {
+    let entries =
+        ["memory limit 2Gi -> 4Gi", "Still down.", "Kofi restarts the members.", "All clear."];
+    let expected = [("Memory limit 2Gi -> 4Gi", Failed), ("Restart the members", Worked)];
+    assert_reads(&timeline(&entries), &expected);
 }

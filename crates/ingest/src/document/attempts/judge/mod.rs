@@ -53,7 +53,7 @@ impl Phase {
         let mut news = account.steps.iter().flat_map(|step| &step.news).map(|told| told.news);
         let first = news.find(|news| *news != News::Healthy);
         let tells_onset = first == Some(News::Trouble);
-        if tells_onset && account.role != Role::Response { Self::LeadUp } else { Self::Trouble }
+        if tells_onset && !account.role.is_response() { Self::LeadUp } else { Self::Trouble }
     }
 
     fn after(self, told: &Told<'_>) -> Self {
@@ -160,20 +160,23 @@ impl<'a> Case<'_, 'a> {
             return true;
         }
         let (is_fix, is_near) = (self.deed.is_plainly_a_fix(), self.is_near(told));
-        let is_in_order = matches!(self.role, Role::Timeline | Role::Response) || is_near && is_fix;
+        let is_in_order = self.role.is_in_order() || is_near && is_fix;
         let is_over = self.phase == Phase::Aftermath;
         if told.news.is_bad() {
             // Long after a postmortem's last deed, bad news is its author looking back.
             let is_last = self.later.is_empty() && self.origin == Origin::Postmortem;
+            let is_next_verdict = told.news == News::NoEffect
+                && self.role == Role::Timeline
+                && told.line.entry <= self.step.line.entry + 1;
             return is_in_order
                 && is_fix
-                && (is_near || self.is_soon(told) && !is_last)
+                && (is_near || is_next_verdict || self.is_soon(told) && !is_last)
                 && !is_over
                 && !self.is_still_taking_effect()
                 && self.role != Role::Lessons;
         }
-        let is_tidying =
-            is_over && !self.deed.names_a_fix() && !(self.deed.acts_at_once() && is_near);
+        let is_prompt = self.deed.acts_at_once() && is_near && !self.deed.is_tentative();
+        let is_tidying = is_over && !self.deed.names_a_fix() && !is_prompt;
         let reach = match (is_fix, self.deed.kind()) {
             (false, _) => 1,
             (true, Kind::Vague) => SOON,
@@ -193,7 +196,7 @@ impl<'a> Case<'_, 'a> {
     fn can_take_credit(&self) -> bool {
         let deeds = &self.step.deeds;
         let foremost = deeds.iter().find(|deed| deed.kind() == Kind::Remedy).or(deeds.first());
-        let is_narrative = !matches!(self.role, Role::Timeline | Role::Response);
+        let is_narrative = !self.role.is_in_order();
         is_narrative && self.deed.kind() != Kind::Vague
             || foremost.is_some_and(|deed| std::ptr::eq(deed, self.deed))
     }

@@ -32,9 +32,14 @@ impl<'a> Case<'_, 'a> {
             Role::Timeline => return self.by_place_in_timeline(),
             Role::Lessons | Role::Symptoms => None,
             Role::DeadEnds => deed.is_whole_clause().then_some(Reason::ListedAsFailure),
+            Role::Tries if !self.later.is_empty() => {
+                deed.is_plainly_a_fix().then_some(Reason::Superseded)
+            }
             _ if was_given_up || self.was_outlasted() => Some(Reason::Superseded),
-            _ if deed.is_tentative() || is_backdrop => None,
-            Role::Response => self.stands_out_in_response().then_some(Reason::ListedAsFix),
+            _ if deed.is_tentative() || is_backdrop || self.is_beside_the_fix() => None,
+            Role::Response | Role::Tries => {
+                self.stands_out_in_response().then_some(Reason::ListedAsFix)
+            }
             _ => deed.is_told_as_the_fix().then_some(Reason::ListedAsFix),
         };
         reason.map(Ruling::unshown)
@@ -48,6 +53,18 @@ impl<'a> Case<'_, 'a> {
             && !self.deed.has_stated_purpose()
             && self.later_trouble().is_some()
             && later_news.any(|told| told.news.is_good())
+    }
+
+    /// The trouble was over before it, or went on until a later deed.
+    fn is_beside_the_fix(&self) -> bool {
+        let is_next = |next: &&Step<'_>| next.line.number == self.step.line.number + 1;
+        let next = self.later.first().filter(is_next);
+        let is_passed_by = next.is_some_and(|it| it.deeds.iter().any(|it| it.mention.is_credited));
+        let is_interrupted =
+            next.is_none() && !self.role.is_response() || self.later_trouble().is_some();
+        let went_on = is_interrupted && self.later.iter().any(Step::could_be_the_fix);
+        let is_tidying = self.phase == Phase::Aftermath && !self.deed.names_a_fix();
+        !self.deed.has_stated_purpose() && (is_passed_by || went_on || is_tidying)
     }
 
     /// The first trouble after the deed's own sentence and before the next deed.
@@ -85,7 +102,10 @@ impl<'a> Case<'_, 'a> {
         let ends_trouble = self.phase == Phase::Trouble
             && deed.kind() != Kind::Vague
             && (is_deliberate || !self.later.is_empty());
+        let soon = self.news.iter().take_while(|told| self.is_soon(told));
+        let last_word = soon.filter(|told| told.news.is_outcome()).last();
         self.origin == Origin::Postmortem
+            && last_word.is_none_or(|told| told.news.is_good())
             && !self.step.stands_down()
             && (deed.names_a_fix() || ends_trouble)
     }
@@ -101,7 +121,7 @@ impl<'a> Case<'_, 'a> {
             return Some(Ruling::shown_by(Reason::Superseded, sign));
         }
         let mut later_news = self.later.iter().flat_map(|step| first(&step.news, MOST_NEWS));
-        let next = later_news.find(|told| told.news.is_good() || told.news.is_bad());
+        let next = later_news.find(|told| told.news.is_outcome());
         let has_held =
             self.later_trouble().is_none() && next.is_none_or(|told| told.news.is_good());
         (deed.names_a_fix() && has_held).then(|| Ruling::unshown(Reason::PartOfFix))
@@ -117,7 +137,7 @@ impl<'a> Case<'_, 'a> {
         let is_by_person = deed.mention.frame.is_personal();
         if next_step.line.entry <= line.entry + 1 {
             let is_one_effort = is_by_person && wait.is_none_or(|wait| wait < ONE_EFFORT);
-            let next = next_step.news.iter().find(|told| told.news.is_good() || told.news.is_bad());
+            let next = next_step.news.iter().find(|told| told.news.is_outcome());
             return next.filter(|told| is_one_effort && told.news.is_bad() && self.is_soon(told));
         }
         let should_have_shown = deed.acts_at_once() && is_by_person;
