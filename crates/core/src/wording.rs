@@ -132,18 +132,16 @@ impl Proposal<'_> {
     }
 
     /// A success that is only loosely this action must not outdate a failure that is plainly it.
-    /// "All at once" did harm where "one at a time" worked, or "the pods" failed where "the leader"
-    /// worked: there the words make the difference.
+    /// In one incident, "all at once" did harm where "one at a time" worked, or "the pods" failed
+    /// where "the leader" worked: there the words make the difference.
     fn answers<'i>(&self, success: Repeat<'_, 'i>, failure: Repeat<'_, 'i>) -> bool {
         let lead = success.likeness - failure.likeness;
         let (fix, failed) = (success.wording, failure.wording);
-        let is_narrower = |action: &Action| action.is_narrower_than(&failed.action);
-        let is_gentler =
-            failed.has_harmed() || is_narrower(&fix.action) && !self.forms.iter().any(is_narrower);
-        if is_gentler && fix.was_only_tried_beside(failed) {
-            lead > 0.0 || self.forms.iter().any(|action| action.text() == fix.text)
-        } else {
-            lead >= -SLACK
+        let is_worded_as = |it: &Wording<'_>| self.forms.iter().any(|form| form.text() == it.text);
+        match fix.was_only_tried_beside(failed) {
+            true if is_worded_as(failed) && fix.action.is_narrower_than(&failed.action) => false,
+            true if failed.has_harmed() => lead > 0.0 || is_worded_as(fix),
+            _ => lead >= -SLACK,
         }
     }
 

@@ -35,16 +35,18 @@ impl Action {
         self.steps.len() > 1 && deeds.any(is_new)
     }
 
-    /// One word makes all the difference between two such commands. In prose only a path is as exact.
+    /// One word makes all the difference between two such commands. In prose only a path or a
+    /// condition is as exact.
     fn may_destroy_more_than(&self, earlier: &Self) -> bool {
         let are_commands = self.is_command() && earlier.is_command();
         let [ours, theirs] = [self, earlier].map(|action| {
             let words = action.text.split_whitespace().map(|it| it.trim_matches(['`', '\'', '"']));
-            let exact = words.filter(|word| are_commands || word.contains('/'));
+            let narrows = |word: &str| word.contains('/') || word.eq_ignore_ascii_case("where");
+            let exact = words.filter(|word| are_commands || narrows(word));
             exact.map(|word| word.trim_end_matches(['/', ';', ','])).collect::<BTreeSet<_>>()
         });
         let destroys = |step: &Step| step.verb.has(DELETE) || step.verb.has(CLEAR);
-        self.steps.iter().any(destroys) && !ours.is_empty() && ours != theirs
+        self.steps.iter().any(destroys) && ours != theirs
     }
 
     fn is_command(&self) -> bool {
@@ -75,6 +77,7 @@ mod tests {
             ["kubectl rollout restart deploy/cart && redis-cli flushall", "restart cart"],
             ["rm -rf /srv/spool", "rm -rf /srv/spool/old"],
             ["delete /srv/spool", "Deleted /srv/spool/old"],
+            ["drop the visits table", "DELETE FROM visits WHERE day < '2020-01-01'"],
             ["DELETE FROM visits", "DELETE FROM visits WHERE day < '2020-01-01'"],
         ] {
             assert!(goes_beyond(pair), "{pair:?}");
