@@ -121,12 +121,12 @@ fn was_done(setting: &Setting<'_>, frame: Frame) -> bool {
     // "It would recover after restarting" is as unreal as its main clause.
     let is_dependent = frame == Frame::Gerund && clause == lead && opened_by == "after";
     // In "we thought that it was full and emptied it", the thought ends at "and".
-    let and = (clause..lead).rfind(|&at| sentence.word(at) == "and");
-    let is_told = frame == Frame::Active && usage.form == Form::Past;
-    let goes_on = setting.follows(&GRAMMAR.joiner).then_some(lead).or(and).filter(|_| is_told);
+    let goes_on =
+        frame == Frame::Active && usage.form == Form::Past && setting.follows(&GRAMMAR.joiner);
     let scope = match (is_dependent, goes_on) {
         (true, _) => sentence.clause_start(clause - 1),
-        (false, start) => start.unwrap_or(clause),
+        (_, true) => lead,
+        _ => clause,
     };
     let before = sentence.plain(scope..usage.words.start);
     let after = sentence.plain(usage.words.end..sentence.clause_end(usage.words.end));

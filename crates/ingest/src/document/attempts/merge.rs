@@ -53,7 +53,7 @@ impl<'a> Ledger<'a> {
     pub fn add_retold(&mut self, deed: Deed<'a>, ruling: Ruling<'a>) {
         let is_news = self.is_news(&deed, ruling);
         let is_stated_failure = ruling.grounds() == Grounds::Stated && ruling.outcome().is_bad();
-        match self.likest(&deed, RETOLD).map(|index| &mut self.tries[index]) {
+        match self.retold_by(&deed, ruling).map(|index| &mut self.tries[index]) {
             Some(known) if known.is_retold_by(&deed, ruling) => {
                 let is_surer = ruling.grounds() > known.ruling.grounds()
                     || known.is_open() && ruling.reason == Reason::ListedAsFix;
@@ -84,6 +84,16 @@ impl<'a> Ledger<'a> {
             Outcome::Worked | Outcome::Helped => !self.has_success,
             Outcome::Failed | Outcome::Worsened => !self.has_failure || is_plain,
         }
+    }
+
+    /// Of several restarts, "the restart did not help" is said of the first.
+    fn retold_by(&self, deed: &Deed<'_>, ruling: Ruling<'_>) -> Option<usize> {
+        let last = self.likest(deed, RETOLD)?;
+        if !deed.is_vague() || !ruling.outcome().is_bad() {
+            return Some(last);
+        }
+        let likeness = |at: usize| self.tries[at].deed.likeness(deed);
+        (last.saturating_sub(LOOK_BACK)..=last).find(|&at| likeness(at) >= likeness(last))
     }
 
     fn likest(&self, deed: &Deed<'_>, enough: f32) -> Option<usize> {

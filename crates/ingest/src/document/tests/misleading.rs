@@ -57,3 +57,15 @@ fn neither_of_two_deeds_worked() {
     let text = "Neither restarting the broker nor flushing the cache shifted it.";
     assert_reads(text, &[("Restart the broker", Failed), ("Flush the cache", Failed)]);
 }
+
+#[test]
+fn a_summarys_unnamed_failure_is_of_the_first_such_deed() {
+    let entries = ["Restarted the proxy.", "Restarted the broker.", "Restarted the mailer."];
+    let text = format!("A restart did not help.\n{}", timeline(&entries));
+    let expected = [
+        ("Restart the proxy", Failed),
+        ("Restart the broker", Unknown),
+        ("Restart the mailer", Worked),
+    ];
+    assert_reads(&text, &expected);
+}
