@@ -8,6 +8,7 @@ use std::fmt::Display;
 use pdf_extract::{Document, MediaBox, Object, OutputDev, OutputError, Transform};
 use precedent_core::phrase::single_spaced;
 
+use self::margins::Page;
 use super::{ConvertError, heading};
 
 // Distances are in multiples of the font's size.
@@ -23,18 +24,20 @@ const LIGATURES: [(char, &str); 5] =
     [('ﬀ', "ff"), ('ﬁ', "fi"), ('ﬂ', "fl"), ('ﬃ', "ffi"), ('ﬄ', "ffl")];
 
 pub fn to_markdown(bytes: &[u8]) -> Result<String, ConvertError> {
-    let lines = read_lines(bytes)?;
+    let pages = read_pages(bytes)?;
+    let body_size = commonest_size(pages.iter().flat_map(|page| &page.lines));
+    let lines = margins::body(pages, body_size);
     if !lines.iter().any(|line| line.text.contains(char::is_alphabetic)) {
         return Err(ConvertError::Scanned);
     }
-    Ok(lay_out(&lines))
+    Ok(lay_out(&lines, body_size))
 }
 
 fn corrupt(cause: impl Display) -> ConvertError {
     ConvertError::corrupt("PDF", cause)
 }
 
-fn read_lines(bytes: &[u8]) -> Result<Vec<Line>, ConvertError> {
+fn read_pages(bytes: &[u8]) -> Result<Vec<Page>, ConvertError> {
     let mut document = Document::load_mem(bytes).map_err(corrupt)?;
     if document.is_encrypted() {
         document.decrypt("").map_err(|_| ConvertError::Locked)?;
@@ -42,7 +45,7 @@ fn read_lines(bytes: &[u8]) -> Result<Vec<Line>, ConvertError> {
     empty_images(&mut document);
     let mut pages = Pages::default();
     pdf_extract::output_doc(&document, &mut pages).map_err(corrupt)?;
-    Ok(margins::without_running_lines(pages.0))
+    Ok(pages.0)
 }
 
 /// The library would take an image's pixels for drawing instructions.
@@ -79,7 +82,7 @@ impl Line {
 }
 
 #[derive(Default)]
-struct Pages(Vec<Vec<Line>>);
+struct Pages(Vec<Page>);
 
 impl OutputDev for Pages {
     fn output_character(
@@ -93,7 +96,7 @@ impl OutputDev for Pages {
         let size = font_size * (at.m11 * at.m22 - at.m12 * at.m21).abs().sqrt();
         let (x, y) = (at.m31, at.m32);
         let end_x = x + width * size;
-        let Some(lines) = self.0.last_mut() else { return Ok(()) };
+        let Some(Page { lines, .. }) = self.0.last_mut() else { return Ok(()) };
         match lines.last_mut().filter(|line| (line.y - y).abs() < size * LINE_GAP) {
             Some(line) => {
                 line.text.extend([line.filling_for((x - line.end_x) / size), character]);
@@ -107,10 +110,10 @@ impl OutputDev for Pages {
     fn begin_page(
         &mut self,
         _: u32,
-        _: &MediaBox,
+        sheet: &MediaBox,
         _: Option<(f64, f64, f64, f64)>,
     ) -> Result<(), OutputError> {
-        self.0.push(Vec::new());
+        self.0.push(Page { extent: sheet.lly..sheet.ury, lines: Vec::new() });
         Ok(())
     }
 
@@ -131,8 +134,7 @@ impl OutputDev for Pages {
     }
 }
 
-fn lay_out(lines: &[Line]) -> String {
-    let body_size = commonest_size(lines);
+fn lay_out(lines: &[Line], body_size: f64) -> String {
     let largest = lines.iter().map(|line| line.size).fold(0.0, f64::max);
     let is_same_block = |above: &Line, below: &Line| {
         (0.0..below.size * PARAGRAPH_GAP).contains(&(above.y - below.y))
@@ -148,7 +150,7 @@ fn lay_out(lines: &[Line]) -> String {
     blocks.collect::<Vec<_>>().join("\n\n")
 }
 
-fn commonest_size(lines: &[Line]) -> f64 {
+fn commonest_size<'a>(lines: impl Iterator<Item = &'a Line>) -> f64 {
     let mut letters = BTreeMap::<u16, usize>::new();
     for line in lines {
         *letters.entry(line.size.round() as u16).or_default() += line.text.len();
