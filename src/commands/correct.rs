@@ -130,7 +130,11 @@ impl Forget {
         confirm(&format!("this incident and its {}", counted(attempts, "attempt")))?;
         agent.forget(bank, author, &id)?;
         context.show(&json!({ "forgotten": id }), |screen, _| {
-            screen.say(0, Tone::Plain, &format!("Forgot {id}. No import will bring it back."));
+            screen.say(
+                0,
+                Tone::Plain,
+                &format!("Forgot {id}. Importing it again will leave it out."),
+            );
         })
     }
 }

@@ -61,8 +61,10 @@ fn a_moved_renamed_or_edited_document_stays_one_incident() {
     sandbox.ok(&["forget", "thumbnails"]);
     sandbox.write("final.md", format!("{POSTMORTEM}\nThanks to everyone who helped.\n"));
     assert_eq!(sandbox.json(&["import", "final.md"])["forgotten"], 1);
-    sandbox.write("new/renderer.md", POSTMORTEM.replacen("# ", "# Once more: ", 1));
-    assert_eq!(sandbox.json(&["import", "new/renderer.md"])["forgotten"], 1);
+    for (old, new) in [("# Thumbnails", "# Previews"), ("2026-03-04", "2026-03-03")] {
+        sandbox.write("new/renderer.md", POSTMORTEM.replace(old, new));
+        assert_eq!(sandbox.json(&["import", "new/renderer.md"])["forgotten"], 1);
+    }
 }
 
 #[test]

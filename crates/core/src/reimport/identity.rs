@@ -13,10 +13,8 @@ const DERIVED_ID_CHARS: usize = 6;
 pub struct Identity {
     /// The same digest is the same incident.
     pub content: String,
-    /// Its day, title and any id of its own, which keep it forgotten after an edit to its file.
-    pub name: Option<String>,
-    /// Its day, id and source, which do the same after an edit to its title.
-    pub place: Option<String>,
+    /// Pairs of its day, title and source, one of which keeps it forgotten after an edit.
+    pub traces: Vec<String>,
     /// The path of its document, if it is one. That is the first of its clues.
     pub file: Option<String>,
     /// The same digest may be the same incident; [`Incident::is_revision_of`] decides.
@@ -25,8 +23,12 @@ pub struct Identity {
 
 impl Identity {
     pub fn digests(&self) -> impl Iterator<Item = &str> {
-        let lasting = [&self.content].into_iter().chain(&self.name).chain(&self.place);
-        lasting.chain(&self.clues).map(String::as_str)
+        self.lasting().chain(self.clues.iter().map(String::as_str))
+    }
+
+    /// Any of these that a forgotten incident had keeps this one out.
+    pub fn lasting(&self) -> impl Iterator<Item = &str> {
+        [&self.content].into_iter().chain(&self.traces).map(String::as_str)
     }
 
     /// Ids that start with the `wanted` one, if any, and end in ever more of the content's digest.
@@ -65,10 +67,12 @@ impl Incident {
         let own_id = if self.document().is_some() { "" } else { &self.id };
         let name = digest(&["name", own_id, &day, &self.headline()]);
         clues.extend(file.is_some().then(|| name.clone()));
-        let name = (!self.id.is_empty() && !day.is_empty()).then_some(name);
-        let source = self.source.as_ref().filter(|_| name.is_some());
-        let place = source.map(|source| digest(&["place", source, &self.id, &day]));
-        Identity { content: self.content_digest(), name, place, file, clues }
+        let mut traces = Vec::from_iter(file.iter().map(|it| digest(&[it, &self.headline()])));
+        if !self.id.is_empty() && !day.is_empty() {
+            traces.push(name);
+            traces.extend(self.source.iter().map(|it| digest(&["place", it, &self.id, &day])));
+        }
+        Identity { content: self.content_digest(), traces, file, clues }
     }
 
     fn content_digest(&self) -> String {

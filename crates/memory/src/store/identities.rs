@@ -28,8 +28,11 @@ pub fn holders(db: &dyn Connection, bank: &Bank, digest: &str) -> Result<Vec<Key
 
 pub fn is_forgotten(db: &dyn Connection, bank: &Bank, identity: &Identity) -> Result<bool> {
     let sql = "SELECT bank FROM identities
-               WHERE bank = ?1 AND digest IN (?2, ?3, ?4) AND incident IS NULL LIMIT 1";
-    let Identity { content, name, place, .. } = identity;
-    let parameters = values![bank.key, content.as_str(), name.as_deref(), place.as_deref()];
-    Ok(db.value::<Key>(sql, parameters)?.is_some())
+               WHERE bank = ?1 AND digest = ?2 AND incident IS NULL LIMIT 1";
+    for digest in identity.lasting() {
+        if db.value::<Key>(sql, values![bank.key, digest])?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
