@@ -6,16 +6,18 @@ use std::collections::BTreeSet;
 
 use super::likeness::{Backdrop, Likeness};
 use super::step::Step;
-use super::target::{Class, Role};
+use super::target::{Class, Role, Term};
 use super::vocabulary::file::NounClass;
 use super::vocabulary::verbs::{CLEAR, DELETE};
 use super::{Action, Scene};
 
+const EVERY: [&str; 4] = ["all", "--all", "every", "everything"];
+
 impl Action {
-    /// It has a step that `earlier` had not, or it destroys what `earlier` may have spared.
+    /// It has a step that `earlier` had not, or it may hit what `earlier` spared.
     pub fn goes_beyond(&self, earlier: &Self, scene: &Scene<'_>) -> bool {
         !self.is_word_for_word(earlier)
-            && (self.may_destroy_more_than(earlier) || self.has_a_step_beyond(earlier, scene))
+            && (self.has_a_wider_target(earlier) || self.has_a_step_beyond(earlier, scene))
     }
 
     /// It acts on one side, such as the leader, where `other` names none.
@@ -35,18 +37,38 @@ impl Action {
         self.steps.len() > 1 && deeds.any(is_new)
     }
 
-    /// One word makes all the difference between two such commands. In prose only a path or a
-    /// condition is as exact.
-    fn may_destroy_more_than(&self, earlier: &Self) -> bool {
-        let are_commands = self.is_command() && earlier.is_command();
-        let [ours, theirs] = [self, earlier].map(|action| {
-            let words = action.text.split_whitespace().map(|it| it.trim_matches(['`', '\'', '"']));
-            let narrows = |word: &str| word.contains('/') || word.eq_ignore_ascii_case("where");
-            let exact = words.filter(|word| are_commands || narrows(word));
-            exact.map(|word| word.trim_end_matches(['/', ';', ','])).collect::<BTreeSet<_>>()
-        });
+    fn has_a_wider_target(&self, earlier: &Self) -> bool {
+        let says = |words: &[&str]| self.words().any(|word| words.contains(&word.as_str()));
         let destroys = |step: &Step| step.verb.has(DELETE) || step.verb.has(CLEAR);
-        self.steps.iter().any(destroys) && ours != theirs
+        let (leaves_out, adds) = (!self.names_all_of(earlier), !earlier.names_all_of(self));
+        if self.steps.iter().any(destroys) {
+            let are_commands = self.is_command() && earlier.is_command();
+            return leaves_out || adds || self.limits(are_commands) != earlier.limits(are_commands);
+        }
+        leaves_out && says(&EVERY) || adds && self.steps.len() == 1 && says(&["and"])
+    }
+
+    fn names_all_of(&self, other: &Self) -> bool {
+        let nouns = self.vocabulary.nouns();
+        let is_named = |theirs: &Term| self.terms().any(|term| term.matches(theirs, nouns));
+        other.terms().filter(|term| term.is_specific()).all(is_named)
+    }
+
+    /// The words that bound a deletion: paths, amounts and conditions, or any word of a command.
+    fn limits(&self, is_exact: bool) -> BTreeSet<String> {
+        let is_limit = |word: &String| {
+            word.contains(|mark: char| mark == '/' || mark.is_ascii_digit()) || word == "where"
+        };
+        self.words().filter(|word| word != "sudo" && (is_exact || is_limit(word))).collect()
+    }
+
+    fn words(&self) -> impl Iterator<Item = String> {
+        let words = self.text.split_whitespace().map(|word| word.trim_matches(['`', '\'', '"']));
+        words.map(|word| word.trim_end_matches(['/', ';', ',', '.']).to_lowercase())
+    }
+
+    fn terms(&self) -> impl Iterator<Item = &Term> {
+        self.steps.iter().flat_map(|step| &step.terms)
     }
 
     fn is_command(&self) -> bool {
@@ -54,8 +76,8 @@ impl Action {
     }
 
     fn picks_a_side(&self) -> bool {
-        let mut terms = self.steps.iter().flat_map(|step| &step.terms);
-        terms.any(|term| term.role == Role::Object && term.class == Class::Known(NounClass::Side))
+        self.terms()
+            .any(|term| term.role == Role::Object && term.class == Class::Known(NounClass::Side))
     }
 }
 
@@ -76,6 +98,10 @@ mod tests {
             ["raise the pool size and drop the orders table", "Raised the pool to 50"],
             ["kubectl rollout restart deploy/cart && redis-cli flushall", "restart cart"],
             ["rm -rf /srv/spool", "rm -rf /srv/spool/old"],
+            ["flush redis", "Cleared the pricing keys in Redis"],
+            ["delete logs older than 1 day", "Deleted logs older than 30 days"],
+            ["restart all pods", "Restarted the mailer pods"],
+            ["restart the mailer and the database", "Restarted the mailer"],
             ["delete /srv/spool", "Deleted /srv/spool/old"],
             ["drop the visits table", "DELETE FROM visits WHERE day < '2020-01-01'"],
             ["DELETE FROM visits", "DELETE FROM visits WHERE day < '2020-01-01'"],
@@ -89,6 +115,7 @@ mod tests {
         for pair in [
             ["raise the pool size and restart", "Raised the pool to 50"],
             ["drain node7, then reboot it", "Drained and rebooted node7"],
+            ["restart all the mailer pods", "Restarted the mailer pods"],
             ["flush redis", "redis-cli flushall"],
             ["rm -rf '/srv/spool/old/'", "rm -rf /srv/spool/old"],
         ] {
