@@ -207,6 +207,7 @@ fn plain_spelling(word: &str) -> String {
     let word = word.to_lowercase().replace('’', "'");
     match word.as_str() {
         "–" | "—" | "•" | "|" => "-".to_owned(),
+        "❌" | "✗" | "✘" => "_cross_".to_owned(),
         _ if word.chars().all(is_pictograph) => "-".to_owned(),
         "can't" | "cannot" | "cant" => "can not".to_owned(),
         "won't" => "will not".to_owned(),

@@ -152,7 +152,7 @@ impl<'a> Account<'a> {
             return;
         };
         let told = self.steps.iter().rev().take(LOOK_BACK).flat_map(|step| step.news.iter().rev());
-        let latest = told.take(LOOK_BACK).find(|it| it.news.is_outcome() || it.news.is_trouble());
+        let latest = told.take(LOOK_BACK).find(|told| told.news.is_outcome());
         let is_well = latest.is_some_and(|told| told.news.is_recovery());
         let mut in_words = step.news.iter().rev().take_while(|it| it.line.number == line.number);
         if !is_well && !in_words.any(|told| told.news.is_outcome()) {
@@ -205,6 +205,10 @@ impl<'a> Step<'a> {
     /// It only takes back a stopgap.
     pub fn stands_down(&self) -> bool {
         self.deeds.iter().all(|deed| deed.mention.verb.stands_down)
+    }
+
+    pub fn fell_short(&self) -> bool {
+        self.news.iter().any(|told| told.news.is_bad()) || self.deeds.iter().any(Deed::was_thwarted)
     }
 
     pub fn could_be_the_fix(&self) -> bool {

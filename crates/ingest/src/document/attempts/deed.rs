@@ -83,13 +83,14 @@ impl<'a> Deed<'a> {
             || GRAMMAR.hopeful.is_in(sentence.all())
     }
 
-    /// "We tried to drain it, but …" and "neither draining it nor …" tell of a failure, whatever
-    /// comes next.
+    /// "We tried to drain it, but …", "neither draining it nor …" and "❌ drained it" tell of a
+    /// failure, whatever comes next.
     pub fn was_thwarted(&self) -> bool {
         let sentence = self.line.sentence;
         let lead = sentence.before(sentence.before_adverbs(self.mention.verb_at));
         GRAMMAR.trying.is_in(lead) && sentence.from(self.mention.words.end).contains(" but ")
             || self.mention.frame == Frame::Gerund && lead.contains(" neither ")
+            || lead == " _cross_ "
     }
 
     /// Nothing more is said of it, as there is in "rolling back took an hour".

@@ -29,6 +29,7 @@ struct Cues {
     strain: Cue,
     throughput: Cue,
     link: Cue,
+    movement: Cue,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -41,9 +42,9 @@ enum Gauge {
     Throughput,
 }
 
-/// The last figure that an account gave for each gauge.
+/// The first figure and the last that an account gave for each gauge.
 #[derive(Default)]
-pub struct Gauges(HashMap<Gauge, Amount>);
+pub struct Gauges(HashMap<Gauge, [Amount; 2]>);
 
 impl Gauges {
     /// What the first telling figure in the sentence says of the trouble.
@@ -51,22 +52,27 @@ impl Gauges {
         let mut news = None;
         for (gauge, figures) in readings(sentence) {
             let Some((&now, earlier)) = figures.split_last() else { continue };
-            let last = self.0.insert(gauge, now);
-            let before = earlier.first().copied().or(last);
-            news = news.or(gauge.news(before.filter(|it| it.dimension == now.dimension), now));
+            let known = self.0.get(&gauge).copied().filter(|[_, it]| it.dimension == now.dimension);
+            let stated = earlier.first().copied().filter(|it| it.dimension == now.dimension);
+            let before = stated.or(known.map(|[_, last]| last));
+            let first = known.map(|[first, _]| first).or(stated).unwrap_or(now);
+            self.0.insert(gauge, [first, now]);
+            news = news.or(gauge.news(before, now, first));
         }
         news
     }
 }
 
 impl Gauge {
-    fn news(self, before: Option<Amount>, now: Amount) -> Option<News> {
+    fn news(self, before: Option<Amount>, now: Amount, first: Amount) -> Option<News> {
         let is_share_of_requests =
             matches!(self, Self::Failures | Self::Successes) && now.dimension == Dimension::Percent;
         let trouble = self.trouble(now);
         match before.map(|before| trouble / self.trouble(before)) {
             _ if is_share_of_requests && trouble <= ORDINARY => Some(News::Recovered),
-            Some(..GONE) => Some(News::Recovered),
+            _ if trouble <= 0.0 => Some(News::Recovered),
+            // Undoing a harm may only lead back to the trouble that there was at first.
+            Some(..GONE) if trouble < LESS * self.trouble(first) => Some(News::Recovered),
             Some(..LESS) => Some(News::Eased),
             Some(AS_MUCH..) => Some(News::Persists),
             None if is_share_of_requests && trouble >= TROUBLING => Some(News::Lingering),
@@ -104,14 +110,17 @@ fn figures(sentence: &Sentence<'_>, start: usize) -> Vec<Amount> {
     let mut figures: Vec<Amount> = Vec::new();
     for at in start..sentence.len() {
         let word = sentence.word(at).replace(',', "");
-        let is_figure = word.starts_with(|mark: char| mark.is_ascii_digit());
-        if let Some(figure) = Amount::parse(&word).filter(|_| is_figure) {
-            figures.push(figure);
+        // "Down 90%" is a change, and no level.
+        let is_level = word.starts_with(|mark: char| mark.is_ascii_digit())
+            && !sentence.word_is(at - 1, &CUES.movement);
+        let levels: Option<Vec<_>> = word.split("->").map(|it| Amount::parse(it.trim())).collect();
+        if let Some(levels) = levels.filter(|_| is_level) {
+            figures.extend(levels);
         } else if let Some(last) = figures.last_mut()
             && let Some(in_unit) = last.in_unit(&word)
         {
             *last = in_unit;
-        } else if !sentence.word_is(at, &CUES.link) {
+        } else if !sentence.word_is(at, &CUES.link) && !sentence.word_is(at, &CUES.movement) {
             break;
         }
     }

@@ -36,6 +36,8 @@ struct Cues {
     denial: Cue,
     contrast: Cue,
     unaided: Cue,
+    supplier: Cue,
+    doubt: Cue,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,7 +51,7 @@ pub enum News {
     Recovered,
     /// Some part is up, which may or may not be the end of the trouble.
     Healthy,
-    /// It recovered with nobody's help.
+    /// It recovered, but no attempt can take the credit.
     Unaided,
     /// Something is wrong, with no word on whether it was before.
     Trouble,
@@ -115,6 +117,8 @@ pub fn tells_of_verdict(sentence: &Sentence<'_>) -> bool {
 pub fn find(sentence: &Sentence<'_>) -> Vec<Report> {
     let cues = [
         (News::Unaided, &CUES.unaided),
+        (News::Unaided, &CUES.supplier),
+        (News::Unaided, &CUES.doubt),
         (News::Reassurance, &CUES.reassurance),
         (News::Worse, &CUES.worse),
         (News::NoEffect, &CUES.no_effect),
@@ -167,8 +171,10 @@ fn in_context(report: Report, sentence: &Sentence<'_>) -> Option<Report> {
     let clause = sentence.clause_start(start).saturating_sub(1);
     let before = sentence.plain(clause..start);
     let scope = if news == News::Trouble { before } else { sentence.plain(clause..end - 1) };
-    let is_refusal = news == News::Shortfall && scope.ends_with(" would ");
-    if sentence.is_question() || CUES.unreal.is_in(scope) && !is_refusal {
+    // The "would" of "but it would not start" and the "if" of a doubt make nothing unreal.
+    let is_real = news == News::Shortfall && scope.ends_with(" would ")
+        || news == News::Unaided && CUES.doubt.is_in(sentence.plain(start..end));
+    if sentence.is_question() || CUES.unreal.is_in(scope) && !is_real {
         return None;
     }
     if news.is_good() && CUES.bygone.is_in(sentence.plain(start..sentence.clause_end(end) + 2)) {

@@ -75,9 +75,11 @@ fn stamps<'a>(outline: &Outline<'a>, label: &Cue) -> impl Iterator<Item = Stamp<
     outline.values(label).filter_map(|value| stamp::find(value).next())
 }
 
-/// The day that the summary opens with, or else the day of the timeline's first trouble.
+/// The day that the summary opens with, preferring one of trouble, or else the day of the timeline's first trouble.
 fn day_of_trouble(outline: &Outline<'_>, calendar: &Calendar<'_>) -> Option<Date> {
-    opening(outline).find_map(|(stamp, _)| calendar.day_of(stamp)).or_else(|| {
+    let days =
+        opening(outline).filter_map(|(it, is_trouble)| Some((calendar.day_of(it)?, is_trouble)));
+    days.min_by_key(|(_, is_trouble)| !is_trouble).map(|(day, _)| day).or_else(|| {
         let mut day = None;
         timeline(outline).find_map(|(stamp, is_trouble)| {
             day = calendar.day_of(stamp).or(day);

@@ -2,7 +2,7 @@
 
 use precedent_core::Outcome::{self, Failed, Helped, Unknown, Worked};
 
-use super::{assert_reads, timeline};
+use super::{assert_reads, read_notes, timeline};
 
 #[track_caller]
 fn assert_shows([before, after]: [&str; 2], outcome: Outcome) {
@@ -38,4 +38,12 @@ fn a_share_of_requests_speaks_for_itself() {
 fn a_steady_figure_after_recovery_is_no_relapse() {
     let entries = ["Kofi restarted the broker.", "All clear.", "p99 is 40 ms.", "p99 is 41 ms."];
     assert_reads(&timeline(&entries), &[("Restart the broker", Worked)]);
+}
+
+#[test]
+fn a_change_is_no_level_and_a_steady_zero_no_trouble() {
+    for news in ["Error rate down 95%.", "Error rate still 0%.", "Errors 30% -> 0.3%", "Lag 0."] {
+        let entries = ["Error rate 30%.", "Kofi restarted the broker.", news];
+        assert!(read_notes(&timeline(&entries)).attempts[0].outcome.is_good(), "{news}");
+    }
 }

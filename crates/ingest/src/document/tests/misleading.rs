@@ -69,3 +69,12 @@ fn a_summarys_unnamed_failure_is_of_the_first_such_deed() {
     ];
     assert_reads(&text, &expected);
 }
+
+#[test]
+fn what_its_author_doubts_or_crosses_out_is_no_success() {
+    assert_reads("We restarted the broker. Not sure if that helped.", &[]);
+    let text = "## What we tried\n- Restarted the broker ❌\n- Flushed the cache";
+    assert_reads(text, &[("Restart the broker", Failed), ("Flush the cache", Unknown)]);
+    let text = "## What we tried\n- ✅ Restarted the broker\n- ❌ Flushed the cache";
+    assert_reads(text, &[("Restart the broker", Unknown), ("Flush the cache", Failed)]);
+}

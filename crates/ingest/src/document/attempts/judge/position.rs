@@ -32,14 +32,13 @@ impl<'a> Case<'_, 'a> {
             Role::Timeline => return self.by_place_in_timeline(),
             Role::Lessons | Role::Symptoms => None,
             Role::DeadEnds => deed.is_whole_clause().then_some(Reason::ListedAsFailure),
-            Role::Tries if !self.later.is_empty() => {
+            Role::Tries if self.later.last().is_some_and(|last| !last.fell_short()) => {
                 deed.is_plainly_a_fix().then_some(Reason::Superseded)
             }
             _ if was_given_up || self.was_outlasted() => Some(Reason::Superseded),
             _ if deed.is_tentative() || is_backdrop || self.is_beside_the_fix() => None,
-            Role::Response | Role::Tries => {
-                self.stands_out_in_response().then_some(Reason::ListedAsFix)
-            }
+            Role::Tries => None,
+            Role::Response => self.stands_out_in_response().then_some(Reason::ListedAsFix),
             _ => deed.is_told_as_the_fix().then_some(Reason::ListedAsFix),
         };
         reason.map(Ruling::unshown)
