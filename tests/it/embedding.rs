@@ -28,7 +28,7 @@ fn vectors_match_the_reference_from_no_words_to_more_than_the_model_reads() {
 
 /// How much closer `text` is to `same` than to `other`.
 fn lead(topic: Topic, texts: [&str; 3]) -> f32 {
-    let [text, same, other] = texts.map(|text| BUILT_IN.embed(text, topic).unwrap());
+    let [text, same, other] = texts.map(|text| BUILT_IN.embed(text, topic).expect("a vector"));
     text.cosine(&same) - text.cosine(&other)
 }
 

@@ -64,7 +64,7 @@ impl Action {
 
     fn words(&self) -> impl Iterator<Item = String> {
         let words = self.text.split_whitespace().map(|word| word.trim_matches(['`', '\'', '"']));
-        words.map(|word| word.trim_end_matches(['/', ';', ',', '.']).to_lowercase())
+        words.map(|word| word.strip_suffix(['/', ';', ',', '.']).unwrap_or(word).to_lowercase())
     }
 
     fn terms(&self) -> impl Iterator<Item = &Term> {
@@ -98,6 +98,7 @@ mod tests {
             ["raise the pool size and drop the orders table", "Raised the pool to 50"],
             ["kubectl rollout restart deploy/cart && redis-cli flushall", "restart cart"],
             ["rm -rf /srv/spool", "rm -rf /srv/spool/old"],
+            ["rm -rf /srv/spool/..", "rm -rf /srv/spool"],
             ["flush redis", "Cleared the pricing keys in Redis"],
             ["delete logs older than 1 day", "Deleted logs older than 30 days"],
             ["restart all pods", "Restarted the mailer pods"],

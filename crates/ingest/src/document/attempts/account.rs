@@ -184,11 +184,10 @@ impl<'a> Account<'a> {
 
     fn add_deed(&mut self, deed: Deed<'a>) {
         let line = deed.line;
-        // The text below a heading tells its deed in full.
-        self.steps.pop_if(|step| {
-            step.line.is_heading && step.line.entry + 1 == line.entry && !line.is_heading
-        });
         let is_undecided = |step: &Step<'_>| !step.news.iter().any(|t| t.news.is_outcome());
+        // The text below a heading tells its deed in full.
+        let is_above = |other: Line<'_>| other.is_heading && other.entry + 1 == line.entry;
+        self.steps.pop_if(|step| is_above(step.line) && !line.is_heading && is_undecided(step));
         let is_bare_command = deed.mention.verb.name.is_empty() && deed.mention.command().is_some();
         match self.steps.last_mut() {
             // The entry has said in words what its command does.

@@ -114,6 +114,12 @@ impl<'a> Deed<'a> {
             || sentence.before(self.mention.verb_at).contains(" even after ")
     }
 
+    /// "The next morning we …", "resumed the jobs"
+    pub fn is_told_as_a_sequel(&self) -> bool {
+        let verb = self.mention.verb;
+        verb.stands_down && !verb.undoes || GRAMMAR.sequel.is_in(self.line.sentence.all())
+    }
+
     /// "Deployed the fix"
     pub fn names_a_fix(&self) -> bool {
         GRAMMAR.fix.is_in(self.line.sentence.plain(self.mention.words.clone()))

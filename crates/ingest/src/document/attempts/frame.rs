@@ -82,6 +82,9 @@ impl Setting<'_> {
 
     fn frame_of_gerund(&self) -> Option<Frame> {
         let verb = self.usage.verb;
+        if self.names_a_condition() {
+            return None;
+        }
         if self.is_log && self.opens_clause(self.lead) {
             return (!self.is_subject_of_headline()).then_some(Frame::Terse);
         }
@@ -215,6 +218,11 @@ impl Setting<'_> {
             || GRAMMAR.joiner.is_in(before) && (self.is_log || self.is_about_person())
             || GRAMMAR.actor.is_in(before)
             || self.is_name(begin - 1)
+    }
+
+    /// "Throttling continued"
+    fn names_a_condition(&self) -> bool {
+        GRAMMAR.course.is_in(self.sentence.from(self.usage.words.end))
     }
 
     /// "Rate limiting disabled", "rate limiting turned on"

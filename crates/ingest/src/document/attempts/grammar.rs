@@ -40,6 +40,8 @@ pub struct Grammar {
     pub with_command: Cue,
     pub new_value: Cue,
     pub responding: Cue,
+    pub sequel: Cue,
+    pub course: Cue,
     pub prevention: Cue,
     pub machine_output: Cue,
     pub beginning: Cue,

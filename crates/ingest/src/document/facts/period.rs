@@ -75,7 +75,8 @@ fn stamps<'a>(outline: &Outline<'a>, label: &Cue) -> impl Iterator<Item = Stamp<
     outline.values(label).filter_map(|value| stamp::find(value).next())
 }
 
-/// The day that the summary opens with, preferring one of trouble, or else the day of the timeline's first trouble.
+/// The day that the summary opens with, preferring one of trouble, or else the day of the
+/// timeline's first trouble.
 fn day_of_trouble(outline: &Outline<'_>, calendar: &Calendar<'_>) -> Option<Date> {
     let days =
         opening(outline).filter_map(|(it, is_trouble)| Some((calendar.day_of(it)?, is_trouble)));

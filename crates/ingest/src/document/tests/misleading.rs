@@ -78,3 +78,10 @@ fn what_its_author_doubts_or_crosses_out_is_no_success() {
     let text = "## What we tried\n- ✅ Restarted the broker\n- ❌ Flushed the cache";
     assert_reads(text, &[("Restart the broker", Unknown), ("Flush the cache", Failed)]);
 }
+
+#[test]
+fn tidying_up_and_what_the_system_went_on_doing_are_no_fixes() {
+    let text = "We raised the quota. Throttling continued at the same rate. \
+                The next morning we rebuilt the index.";
+    assert_reads(text, &[("Raise the quota", Failed)]);
+}

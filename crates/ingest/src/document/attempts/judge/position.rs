@@ -62,7 +62,8 @@ impl<'a> Case<'_, 'a> {
         let is_interrupted =
             next.is_none() && !self.role.is_response() || self.later_trouble().is_some();
         let went_on = is_interrupted && self.later.iter().any(Step::could_be_the_fix);
-        let is_tidying = self.phase == Phase::Aftermath && !self.deed.names_a_fix();
+        let is_late = self.phase == Phase::Aftermath || self.deed.is_told_as_a_sequel();
+        let is_tidying = is_late && !self.deed.names_a_fix();
         !self.deed.has_stated_purpose() && (is_passed_by || went_on || is_tidying)
     }
 
