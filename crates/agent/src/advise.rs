@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use precedent_core::action::Scene;
 use precedent_core::brief::Hit;
 use precedent_core::differential::Differential;
 use precedent_core::{
@@ -132,7 +133,7 @@ impl Agent {
             incident: dossier.incident.as_ref(),
             recollection: &dossier.recollection,
             vocabulary: self.vocabulary(),
-            closeness: &closeness,
+            scene: Scene::of(&dossier.situation, &closeness),
             now: self.now(),
         });
         failure.into_inner().map_or(Ok(answer), |error| Err(error.into()))

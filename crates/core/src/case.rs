@@ -16,8 +16,8 @@ pub struct Case<'a> {
     pub incident: Option<&'a Incident>,
     pub recollection: &'a Recollection,
     pub vocabulary: &'a Vocabulary,
-    /// The cosine of two texts' embeddings.
-    pub closeness: &'a dyn Fn(&str, &str) -> f32,
+    /// That of the situation.
+    pub scene: Scene<'a>,
     pub now: Timestamp,
 }
 
@@ -117,7 +117,7 @@ impl<'a> Case<'a> {
     }
 
     fn repeated_by<'w>(&self, forms: &[Action], all: &'w [Wording<'a>]) -> Vec<&'w Wording<'a>> {
-        Proposal { forms, scene: self.scene() }.repeats_among(all)
+        Proposal { forms, scene: &self.scene }.repeats_among(all)
     }
 
     pub(crate) fn forms(&self, action: &str, alias: Option<&str>) -> Vec<Action> {
@@ -127,7 +127,7 @@ impl<'a> Case<'a> {
     }
 
     pub(crate) fn repeats(&self, forms: &[Action], earlier: &Action) -> bool {
-        forms.iter().any(|action| action.repeats(earlier, &self.scene()))
+        forms.iter().any(|action| action.repeats(earlier, &self.scene))
     }
 
     fn judge(&self, text: &str, forms: &[Action], same: &[&Wording<'a>]) -> Finding {
@@ -143,7 +143,7 @@ impl<'a> Case<'a> {
 
     fn cite(&self, wording: &Wording<'_>, forms: &[Action]) -> Vec<Evidence> {
         let is_exceeded = wording.has_succeeded()
-            && forms.iter().all(|action| action.goes_beyond(&wording.action, &self.scene()));
+            && forms.iter().all(|action| action.goes_beyond(&wording.action, &self.scene));
         let cite = |&(incident, position): &(&Incident, usize)| {
             let mut evidence = Evidence::new(incident, position);
             evidence.is_todays = self.incident.is_some_and(|own| own.id == incident.id);
@@ -151,13 +151,5 @@ impl<'a> Case<'a> {
             evidence
         };
         wording.attempts.iter().map(cite).collect()
-    }
-
-    pub fn scene(&self) -> Scene<'a> {
-        Scene {
-            symptoms: &self.situation.symptoms,
-            service: self.situation.service.as_deref(),
-            closeness: self.closeness,
-        }
     }
 }

@@ -102,7 +102,7 @@ mod tests {
 
     use super::Differential;
     use crate::Outcome::{self, Failed, Worked, Worsened};
-    use crate::action::Vocabulary;
+    use crate::action::{Scene, Vocabulary};
     use crate::{Attempt, Case, Incident, Precedent, Recollection, Reporter, Situation};
 
     const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
@@ -140,7 +140,7 @@ mod tests {
             incident: None,
             recollection: &Recollection { matches, neighbours, kin, ..Recollection::default() },
             vocabulary: &Vocabulary::built_in(),
-            closeness: &|_, _| 0.0,
+            scene: Scene::new("logins fail", None, &|_, _| 0.0),
             now: NOW,
         };
         !Differential::of(&case).unwrap().ruled_out().is_empty()

@@ -110,7 +110,7 @@ mod tests {
     use jiff::{SignedDuration, Timestamp};
 
     use crate::Outcome::{self, Helped, Worked};
-    use crate::action::Vocabulary;
+    use crate::action::{Scene, Vocabulary};
     use crate::{Attempt, Case, Incident, Precedent, Recollection, Situation};
 
     const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
@@ -135,7 +135,7 @@ mod tests {
             incident: None,
             recollection: &Recollection { matches, ..Recollection::default() },
             vocabulary: &Vocabulary::built_in(),
-            closeness: &|_, _| 0.0,
+            scene: Scene::new("logins fail", None, &|_, _| 0.0),
             now: NOW,
         };
         case.brief().next.unwrap().action().to_owned()

@@ -91,7 +91,7 @@ impl<'a> Wording<'a> {
 pub struct Proposal<'a> {
     /// The ways in which it can be read.
     pub forms: &'a [Action],
-    pub scene: Scene<'a>,
+    pub scene: &'a Scene<'a>,
 }
 
 /// A wording, and how like the proposal it is.
@@ -119,7 +119,7 @@ impl Proposal<'_> {
 
     fn repeats(&self, wording: &Wording<'_>) -> bool {
         let margin = wording.likeness_needed();
-        self.forms.iter().any(|action| action.repeats_by(margin, &wording.action, &self.scene))
+        self.forms.iter().any(|action| action.repeats_by(margin, &wording.action, self.scene))
     }
 
     /// Of two different attempts in one incident, the proposal is the one that it is more like.
@@ -127,8 +127,8 @@ impl Proposal<'_> {
         let (fix, failed) = (&success.wording.action, &failure.wording.action);
         success.likeness > failure.likeness
             && failure.wording.was_only_tried_beside(success.wording)
-            && !failed.repeats(fix, &self.scene)
-            && !fix.repeats(failed, &self.scene)
+            && !failed.repeats(fix, self.scene)
+            && !fix.repeats(failed, self.scene)
     }
 
     /// A success that is only loosely this action must not outdate a failure that is plainly it.
@@ -146,7 +146,7 @@ impl Proposal<'_> {
     }
 
     fn likeness(&self, wording: &Wording<'_>) -> f32 {
-        let each = self.forms.iter().map(|action| action.likeness(&wording.action, &self.scene));
+        let each = self.forms.iter().map(|action| action.likeness(&wording.action, self.scene));
         each.fold(f32::MIN, f32::max)
     }
 }
@@ -167,8 +167,8 @@ mod tests {
         let attempts = attempts.iter().map(|(what, how)| Attempt::new(*what, *how)).collect();
         let incident = Incident { attempts, ..Incident::default() };
         let wordings = Wording::all_in([(&incident, likelihood)].into_iter(), &vocabulary);
-        let scene = Scene { symptoms: "logins fail", service: None, closeness: &|_, _| 0.54 };
-        let proposal = Proposal { forms: &[vocabulary.parse(action)], scene };
+        let scene = Scene::new("logins fail", None, &|_, _| 0.54);
+        let proposal = Proposal { forms: &[vocabulary.parse(action)], scene: &scene };
         proposal.repeats_among(&wordings).into_iter().any(Wording::has_failed)
     }
 

@@ -34,7 +34,7 @@ struct Tried<'a> {
 /// The most tried first.
 pub(super) fn records(incidents: &[Incident], vocabulary: &Vocabulary) -> Vec<ActionRecord> {
     // With no one incident to give words their sense, only what parses alike is the same.
-    let scene = Scene { symptoms: "", service: None, closeness: &|_, _| 0.0 };
+    let scene = Scene::new("", None, &|_, _| 0.0);
     let mut groups: Vec<(Action, Tried<'_>)> = Vec::new();
     for tried in wordings(incidents) {
         let action = vocabulary.parse(tried.wording);

@@ -94,16 +94,14 @@ impl Marks {
             let named = answer.category.as_deref().unwrap_or_default();
             self.cause_accuracy.count(named.trim().eq_ignore_ascii_case(actual));
         }
-        let scene = case.scene();
+        let scene = &case.scene;
         let steps: Vec<_> = steps.map(|step| case.vocabulary.parse(&step)).collect();
         let count = |rate: &mut Rate, ended_so: fn(Outcome) -> bool| {
             let tried = incident.attempts.iter().filter(|attempt| ended_so(attempt.outcome));
             let tried: Vec<_> =
                 tried.map(|attempt| case.vocabulary.parse(&attempt.action)).collect();
             if !tried.is_empty() {
-                rate.count(
-                    tried.iter().any(|old| steps.iter().any(|new| new.repeats(old, &scene))),
-                );
+                rate.count(tried.iter().any(|old| steps.iter().any(|new| new.repeats(old, scene))));
             }
         };
         count(&mut self.proposed_the_fix, |outcome| outcome == Outcome::Worked);

@@ -20,6 +20,7 @@ mod word;
 mod tests;
 
 pub use amount::{Amount, Dimension};
+pub use likeness::Scene;
 use likeness::{Backdrop, Likeness};
 pub use script::Script;
 use step::Step;
@@ -51,15 +52,6 @@ impl Vocabulary {
         let proposals = prose::proposals(self, prose).into_iter();
         proposals.map(|(text, reading)| Action::new(self, &text, reading)).collect()
     }
-}
-
-/// What is known around two actions when they are compared.
-pub struct Scene<'a> {
-    /// What is wrong. It tells what "it" and "the database" refer to.
-    pub symptoms: &'a str,
-    pub service: Option<&'a str>,
-    /// The cosine of two actions' embeddings. A call can cost milliseconds.
-    pub closeness: &'a dyn Fn(&str, &str) -> f32,
 }
 
 /// The parsed form of what somebody did or means to do.

@@ -87,7 +87,7 @@ mod tests {
     use crate::action::{Scene, Vocabulary};
 
     fn goes_beyond([action, earlier]: [&str; 2]) -> bool {
-        let scene = Scene { symptoms: "", service: None, closeness: &|_, _| MIDDLING_COSINE };
+        let scene = Scene::new("", None, &|_, _| MIDDLING_COSINE);
         let vocabulary = Vocabulary::built_in();
         vocabulary.parse(action).goes_beyond(&vocabulary.parse(earlier), &scene)
     }

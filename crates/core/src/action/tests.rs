@@ -9,15 +9,16 @@ use super::vocabulary::BUILT_IN;
 use super::vocabulary::file::File;
 use super::*;
 
-const NO_SCENE: Scene<'static> =
-    Scene { symptoms: "", service: None, closeness: &|_, _| MIDDLING_COSINE };
+fn scene(symptoms: &str) -> Scene<'_> {
+    Scene::new(symptoms, None, &|_, _| MIDDLING_COSINE)
+}
 
 fn parse(text: &str) -> Action {
     Vocabulary::built_in().parse(text)
 }
 
 fn repeats_during(symptoms: &str, text: &str, earlier: &str) -> bool {
-    parse(text).repeats(&parse(earlier), &Scene { symptoms, ..NO_SCENE })
+    parse(text).repeats(&parse(earlier), &scene(symptoms))
 }
 
 fn repeats(text: &str, earlier: &str) -> bool {
@@ -145,7 +146,7 @@ fn a_restart_that_applies_a_change_is_not_what_was_tried() {
 #[test]
 fn likeness_falls_as_less_is_shared() {
     let earlier = parse("restart the cart database");
-    let likeness = |text| parse(text).likeness(&earlier, &NO_SCENE);
+    let likeness = |text| parse(text).likeness(&earlier, &scene(""));
     let texts =
         ["bounce the cart database", "bounce the billing cache", "reindex the billing cache"];
     let [same, same_verb, unrelated] = texts.map(likeness);
@@ -160,7 +161,7 @@ fn embeddings_settle_only_what_words_leave_open() {
             calls.set(calls.get() + 1);
             cosine
         };
-        parse(text).repeats(&parse(earlier), &Scene { closeness: &closeness, ..NO_SCENE })
+        parse(text).repeats(&parse(earlier), &Scene::new("", None, &closeness))
     };
     assert!(compare("bounce nginx", "restart nginx", 0.0));
     assert!(!compare("scale cart up", "scale cart down", 1.0));
@@ -248,7 +249,7 @@ fn the_additions_in_the_manual_teach_new_words_and_tools() {
     let additions = manual.split("```toml").nth(1).unwrap().split("```").next().unwrap();
     let extended = Vocabulary::extended(additions).unwrap();
     let (slang, plain) = ("wibble hoard", "restart the database");
-    assert!(extended.parse(slang).repeats(&extended.parse(plain), &NO_SCENE));
+    assert!(extended.parse(slang).repeats(&extended.parse(plain), &scene("")));
     assert!(!repeats(slang, plain));
 }
 
@@ -307,12 +308,12 @@ proptest! {
     #[test]
     fn any_text_repeats_itself_unless_it_is_read_only(text in jumble()) {
         let action = parse(&text);
-        prop_assert_eq!(action.repeats(&action, &NO_SCENE), !action.is_read_only());
+        prop_assert_eq!(action.repeats(&action, &scene("")), !action.is_read_only());
     }
 
     #[test]
     fn likeness_is_positive_exactly_for_a_repeat(a in jumble(), b in jumble(), symptoms in jumble()) {
-        let scene = Scene { symptoms: &symptoms, ..NO_SCENE };
+        let scene = scene(&symptoms);
         let (a, b) = (parse(&a), parse(&b));
         prop_assert_eq!(a.likeness(&b, &scene) > 0.0, a.repeats(&b, &scene));
     }

@@ -56,7 +56,7 @@ impl<'a> Document<'a> {
     /// Folds `found`, which are in time order, into the attempts that `incident` has already.
     pub fn fold_into(&self, incident: &mut Incident, found: Vec<Attempt>, vocabulary: &Vocabulary) {
         let symptoms = incident.complaint().to_owned();
-        let scene = Scene { symptoms: &symptoms, service: None, closeness: &|_, _| 0.0 };
+        let scene = Scene::new(&symptoms, None, &|_, _| 0.0);
         let is_twin = |old: &Attempt, new: &Attempt| {
             let repeats =
                 vocabulary.parse(&new.action).repeats(&vocabulary.parse(&old.action), &scene);

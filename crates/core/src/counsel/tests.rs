@@ -1,5 +1,5 @@
 use super::*;
-use crate::action::Vocabulary;
+use crate::action::{Scene, Vocabulary};
 use crate::{Attempt, Case, Incident, Outcome, Precedent, Recollection, Situation, Verdict};
 
 const SYMPTOMS: &str = "Database connections time out after 30 s";
@@ -18,7 +18,7 @@ fn vet_among(incidents: Vec<Incident>, draft: &Draft) -> Counsel {
         incident: None,
         recollection: &Recollection { matches: matches.collect(), ..Recollection::default() },
         vocabulary: &Vocabulary::built_in(),
-        closeness: &|_, _| 0.0,
+        scene: Scene::new(SYMPTOMS, None, &|_, _| 0.0),
         now: "2026-06-01T00:00:00Z".parse().unwrap(),
     };
     case.vet("model", draft, &sources)

@@ -3,6 +3,7 @@
 use super::prose::{clauses, defies, endorses, is_bad_report, phrases, speaks_against};
 use super::specifics::{Known, has_word};
 use super::{Claim, Counsel, Draft, DraftClaim, Dropped, Sources, Topic};
+use crate::action::Scene;
 use crate::sanitize::clean;
 use crate::{Case, Cleared, Finding, Verdict};
 
@@ -92,7 +93,7 @@ impl Case<'_> {
     /// A scrap such as "the database" is close in meaning to anything that is done to one, so a
     /// part of a sentence is judged by its words alone.
     fn check_words_of(&self, phrase: &str) -> Finding {
-        Case { closeness: &|_, _| 0.0, ..*self }.check(phrase)
+        Case { scene: Scene::of(self.situation, &|_, _| 0.0), ..*self }.check(phrase)
     }
 
     /// There are more ways to recommend a thing than a parser knows, so the burden is reversed: a

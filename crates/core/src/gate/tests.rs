@@ -4,7 +4,7 @@ use proptest::test_runner::RngSeed;
 
 use super::{Evidence, Finding, Override, Verdict, judge};
 use crate::Outcome::{Failed, Helped, Unknown, Worked, Worsened};
-use crate::action::Vocabulary;
+use crate::action::{Scene, Vocabulary};
 use crate::{
     Attempt, Case, Confidence, Incident, Outcome, Precedent, Recollection, Reporter, Situation,
 };
@@ -172,7 +172,7 @@ fn with_recalled<T>(
             ..Recollection::default()
         },
         vocabulary: &VOCABULARY,
-        closeness: &|a, b| f32::from(a == b),
+        scene: Scene::of(&today(), &|a, b| f32::from(a == b)),
         now: NOW,
     })
 }

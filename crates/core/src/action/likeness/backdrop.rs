@@ -2,11 +2,12 @@
 
 use std::cell::OnceCell;
 
+use crate::Situation;
 use crate::action::amount::Amount;
 use crate::action::step::Step;
 use crate::action::target::{self, Role, Term};
 use crate::action::word::Word;
-use crate::action::{Scene, Vocabulary, start_of};
+use crate::action::{Vocabulary, start_of};
 
 /// Symptoms say what is wrong first, and go on with logs.
 const MAX_SYMPTOM_BYTES: usize = 1024;
@@ -25,24 +26,43 @@ pub enum Presence {
     Service,
 }
 
-/// A scene, read only if a comparison comes to need it.
+/// What is known around two actions when they are compared. It is read once, if a comparison
+/// comes to need it.
+pub struct Scene<'a> {
+    symptoms: &'a str,
+    service: Option<&'a str>,
+    closeness: &'a dyn Fn(&str, &str) -> f32,
+    words: OnceCell<Vec<(Role, Word)>>,
+    terms: OnceCell<Vec<Term>>,
+    service_terms: OnceCell<Vec<Term>>,
+}
+
+impl<'a> Scene<'a> {
+    /// The `symptoms` tell what "it" and "the database" refer to. `closeness` is the cosine of two
+    /// actions' embeddings, and a call can cost milliseconds.
+    pub fn new(
+        symptoms: &'a str,
+        service: Option<&'a str>,
+        closeness: &'a dyn Fn(&str, &str) -> f32,
+    ) -> Self {
+        let (words, terms, service_terms) = Default::default();
+        Self { symptoms, service, closeness, words, terms, service_terms }
+    }
+
+    pub fn of(today: &'a Situation, closeness: &'a dyn Fn(&str, &str) -> f32) -> Self {
+        Self::new(&today.symptoms, today.service.as_deref(), closeness)
+    }
+}
+
+/// A scene, with the vocabulary to read it by.
 pub struct Backdrop<'a> {
     pub vocabulary: &'a Vocabulary,
     scene: &'a Scene<'a>,
-    words: OnceCell<Vec<(Role, Word)>>,
-    terms: OnceCell<Vec<Term>>,
-    service: OnceCell<Vec<Term>>,
 }
 
 impl<'a> Backdrop<'a> {
     pub fn new(vocabulary: &'a Vocabulary, scene: &'a Scene<'a>) -> Self {
-        Self {
-            vocabulary,
-            scene,
-            words: OnceCell::new(),
-            terms: OnceCell::new(),
-            service: OnceCell::new(),
-        }
+        Self { vocabulary, scene }
     }
 
     pub fn closeness(&self, a: &str, b: &str) -> f32 {
@@ -79,7 +99,7 @@ impl<'a> Backdrop<'a> {
     }
 
     fn terms(&self) -> &[Term] {
-        self.terms.get_or_init(|| target::all_terms(self.vocabulary, self.words()))
+        self.scene.terms.get_or_init(|| target::all_terms(self.vocabulary, self.words()))
     }
 
     /// The value that the symptoms give for what `step` sets: "the pool has 5 nodes".
@@ -117,12 +137,14 @@ impl<'a> Backdrop<'a> {
 
     fn service(&self) -> &[Term] {
         let name = self.scene.service.unwrap_or_default();
-        self.service.get_or_init(|| target::terms(self.vocabulary, &self.read(name)))
+        self.scene.service_terms.get_or_init(|| target::terms(self.vocabulary, &self.read(name)))
     }
 
     fn words(&self) -> &[(Role, Word)] {
         let texts = [self.scene.symptoms, "\n", self.scene.service.unwrap_or_default()];
-        self.words.get_or_init(|| texts.into_iter().flat_map(|text| self.read(text)).collect())
+        self.scene
+            .words
+            .get_or_init(|| texts.into_iter().flat_map(|text| self.read(text)).collect())
     }
 
     fn read(&self, text: &str) -> Vec<(Role, Word)> {

@@ -11,7 +11,7 @@ mod sign;
 mod verbs;
 
 use super::step::Step;
-pub use backdrop::Backdrop;
+pub use backdrop::{Backdrop, Scene};
 use overlap::Overlap;
 use sign::Sign;
 use verbs::Comparison;

@@ -130,7 +130,7 @@ pub struct ToolEntry {
 impl File {
     /// Runs the examples with a middling closeness, so that each rests on the vocabulary alone.
     pub fn broken_examples(&self, vocabulary: &Vocabulary) -> Vec<VocabularyError> {
-        let scene = Scene { symptoms: "", service: None, closeness: &|_, _| MIDDLING_COSINE };
+        let scene = Scene::new("", None, &|_, _| MIDDLING_COSINE);
         let repeats =
             |[a, b]: &[String; 2]| vocabulary.parse(a).repeats(&vocabulary.parse(b), &scene);
         let verbs = self.verbs.iter().map(|(name, verb)| (name, &verb.same, &verb.different));
