@@ -12,6 +12,7 @@ use super::vocabulary::verbs::{CLEAR, DELETE};
 use super::{Action, Scene};
 
 const EVERY: [&str; 4] = ["all", "--all", "every", "everything"];
+const CONDITIONS: [&str; 3] = ["where", "older", "newer"];
 
 impl Action {
     /// It has a step that `earlier` had not, or it may hit what `earlier` spared.
@@ -38,28 +39,50 @@ impl Action {
     }
 
     fn has_a_wider_target(&self, earlier: &Self) -> bool {
-        let says = |words: &[&str]| self.words().any(|word| words.contains(&word.as_str()));
-        let destroys = |step: &Step| step.verb.has(DELETE) || step.verb.has(CLEAR);
-        let (leaves_out, adds) = (!self.names_all_of(earlier), !earlier.names_all_of(self));
-        if self.steps.iter().any(destroys) {
-            let are_commands = self.is_command() && earlier.is_command();
-            return leaves_out || adds || self.limits(are_commands) != earlier.limits(are_commands);
-        }
-        leaves_out && says(&EVERY) || adds && self.steps.len() == 1 && says(&["and"])
+        let destroys = self.steps.iter().any(|it| it.verb.has(DELETE) || it.verb.has(CLEAR));
+        let (omits, adds) = (self.omits_from(earlier).count(), earlier.omits_from(self).count());
+        let is_sweeping = self.says(&EVERY) && (omits > 0 || destroys && !earlier.says(&EVERY));
+        let has_second_target = self.says(&["and"]) && adds > 0 && self.steps.len() == 1;
+        // With other words in their place, what is left out is only paraphrased.
+        let is_broader = adds == 0 && self.leaves_out_the_object_of(earlier);
+        is_sweeping
+            || has_second_target
+            || destroys && (is_broader || self.has_other_limits(earlier))
     }
 
-    fn names_all_of(&self, other: &Self) -> bool {
+    /// Prose often drops an "old" or a "stuck", or says no place, and means the same.
+    fn leaves_out_the_object_of(&self, earlier: &Self) -> bool {
+        let head = earlier.terms().filter(|term| term.role == Role::Object).last();
+        let has_head = head.is_none_or(|head| self.terms().any(|it| it.shares_a_word_with(head)));
+        let mut objects = self.omits_from(earlier).filter(|term| term.role == Role::Object);
+        objects.any(|term| !has_head || term.class != Class::Word)
+    }
+
+    /// What `other` acts on, and this does not name.
+    fn omits_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Term> {
         let nouns = self.vocabulary.nouns();
         let is_named = |theirs: &Term| self.terms().any(|term| term.matches(theirs, nouns));
-        other.terms().filter(|term| term.is_specific()).all(is_named)
+        other.terms().filter(move |term| term.is_specific() && !is_named(term))
     }
 
-    /// The words that bound a deletion: paths, amounts and conditions, or any word of a command.
-    fn limits(&self, is_exact: bool) -> BTreeSet<String> {
+    /// A deletion is bounded by its paths, conditions and amounts, and a command by every word.
+    fn has_other_limits(&self, earlier: &Self) -> bool {
+        let are_commands = self.is_command() && earlier.is_command();
+        let gives_amounts = self.text.contains(char::is_numeric);
         let is_limit = |word: &String| {
-            word.contains(|mark: char| mark == '/' || mark.is_ascii_digit()) || word == "where"
+            let is_amount = gives_amounts && word.contains(char::is_numeric);
+            are_commands && word != "sudo"
+                || is_amount
+                || word.contains('/')
+                || CONDITIONS.contains(&word.as_str())
         };
-        self.words().filter(|word| word != "sudo" && (is_exact || is_limit(word))).collect()
+        let [ours, theirs] =
+            [self, earlier].map(|it| it.words().filter(is_limit).collect::<BTreeSet<_>>());
+        ours != theirs
+    }
+
+    fn says(&self, any: &[&str]) -> bool {
+        self.words().any(|word| any.contains(&word.as_str()))
     }
 
     fn words(&self) -> impl Iterator<Item = String> {
@@ -117,6 +140,9 @@ mod tests {
             ["raise the pool size and restart", "Raised the pool to 50"],
             ["drain node7, then reboot it", "Drained and rebooted node7"],
             ["restart all the mailer pods", "Restarted the mailer pods"],
+            ["purge the stale WAL segments", "Deleted 40 GB of old WAL files"],
+            ["prune the old archives", "Deleted old archives from the data volume"],
+            ["kill the query", "Killed the blocking query"],
             ["flush redis", "redis-cli flushall"],
             ["rm -rf '/srv/spool/old/'", "rm -rf /srv/spool/old"],
         ] {
