@@ -40,14 +40,15 @@ impl Action {
 
     fn has_a_wider_target(&self, earlier: &Self) -> bool {
         let destroys = self.steps.iter().any(|it| it.verb.has(DELETE) || it.verb.has(CLEAR));
-        let (omits, adds) = (self.omits_from(earlier).count(), earlier.omits_from(self).count());
-        let is_sweeping = self.says(&EVERY) && (omits > 0 || destroys && !earlier.says(&EVERY));
-        let has_second_target = self.says(&["and"]) && adds > 0 && self.steps.len() == 1;
+        let omits = || self.omits_from(earlier).next().is_some();
+        let adds = || earlier.omits_from(self).next().is_some();
+        let is_sweeping = self.says(&EVERY) && (omits() || destroys && !earlier.says(&EVERY));
+        let has_second_target = self.steps.len() == 1 && self.says(&["and"]) && adds();
         // With other words in their place, what is left out is only paraphrased.
-        let is_broader = adds == 0 && self.leaves_out_the_object_of(earlier);
+        let is_broader = || !adds() && self.leaves_out_the_object_of(earlier);
         is_sweeping
             || has_second_target
-            || destroys && (is_broader || self.has_other_limits(earlier))
+            || destroys && (is_broader() || self.has_other_limits(earlier))
     }
 
     /// Prose often drops an "old" or a "stuck", or says no place, and means the same.

@@ -14,7 +14,7 @@ pub struct Identity {
     /// The same digest is the same incident.
     pub content: String,
     /// Pairs of its day, title and source, one of which keeps it forgotten after an edit.
-    pub traces: Vec<String>,
+    pub traces: [Option<String>; 3],
     /// The path of its document, if it is one. That is the first of its clues.
     pub file: Option<String>,
     /// The same digest may be the same incident; [`Incident::is_revision_of`] decides.
@@ -23,12 +23,8 @@ pub struct Identity {
 
 impl Identity {
     pub fn digests(&self) -> impl Iterator<Item = &str> {
-        self.lasting().chain(self.clues.iter().map(String::as_str))
-    }
-
-    /// Any of these that a forgotten incident had keeps this one out.
-    pub fn lasting(&self) -> impl Iterator<Item = &str> {
-        [&self.content].into_iter().chain(&self.traces).map(String::as_str)
+        let traces = self.traces.iter().flatten();
+        [&self.content].into_iter().chain(traces).chain(&self.clues).map(String::as_str)
     }
 
     /// Ids that start with the `wanted` one, if any, and end in ever more of the content's digest.
@@ -67,11 +63,13 @@ impl Incident {
         let own_id = if self.document().is_some() { "" } else { &self.id };
         let name = digest(&["name", own_id, &day, &self.headline()]);
         clues.extend(file.is_some().then(|| name.clone()));
-        let mut traces = Vec::from_iter(file.iter().map(|it| digest(&[it, &self.headline()])));
-        if !self.id.is_empty() && !day.is_empty() {
-            traces.push(name);
-            traces.extend(self.source.iter().map(|it| digest(&["place", it, &self.id, &day])));
-        }
+        let is_dated = !self.id.is_empty() && !day.is_empty();
+        let dated_source = self.source.as_ref().filter(|_| is_dated);
+        let traces = [
+            file.as_ref().map(|file| digest(&[file, &self.headline()])),
+            is_dated.then_some(name),
+            dated_source.map(|source| digest(&["place", source, &self.id, &day])),
+        ];
         Identity { content: self.content_digest(), traces, file, clues }
     }
 

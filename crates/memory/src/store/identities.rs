@@ -28,11 +28,8 @@ pub fn holders(db: &dyn Connection, bank: &Bank, digest: &str) -> Result<Vec<Key
 
 pub fn is_forgotten(db: &dyn Connection, bank: &Bank, identity: &Identity) -> Result<bool> {
     let sql = "SELECT bank FROM identities
-               WHERE bank = ?1 AND digest = ?2 AND incident IS NULL LIMIT 1";
-    for digest in identity.lasting() {
-        if db.value::<Key>(sql, values![bank.key, digest])?.is_some() {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+               WHERE bank = ?1 AND digest IN (?2, ?3, ?4, ?5) AND incident IS NULL LIMIT 1";
+    let [first, second, third] = identity.traces.each_ref().map(Option::as_deref);
+    let parameters = values![bank.key, identity.content.as_str(), first, second, third];
+    Ok(db.value::<Key>(sql, parameters)?.is_some())
 }

@@ -15,7 +15,7 @@ pub struct Page {
 }
 
 impl Page {
-    /// A body can reach into the margins too, but only with the lines nearest to it.
+    /// Tells whether a line is in a margin. Only the outermost count, since a body may reach there.
     fn margins(&self) -> impl Fn(&Line) -> bool + use<> {
         let heights = || self.lines.iter().map(|line| line.y);
         let lowest = heights().fold(self.extent.start + MARGIN, f64::min);

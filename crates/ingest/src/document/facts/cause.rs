@@ -67,12 +67,13 @@ fn points_for_place(role: Role) -> Option<usize> {
 
 fn points_for_words(sentence: &Sentence<'_>) -> usize {
     let plain = sentence.all();
-    if CUES.hindsight.is_in(plain) || CUES.consequence.is_in(plain) || tells_of_verdict(sentence) {
+    if CUES.hindsight.is_in(plain) || CUES.consequence.is_in(plain) {
         return 0;
     }
     let explains = CUES.explains.is_in(plain) || CUES.finding.is_in(plain);
     let explanation = if CUES.names_cause.is_in(plain) { 4 } else { 2 * usize::from(explains) };
-    explanation
+    let points = explanation
         + 2 * usize::from(category::has_sign(sentence))
-        + usize::from(tells_of_trouble(sentence))
+        + usize::from(tells_of_trouble(sentence));
+    if points > 0 && tells_of_verdict(sentence) { 0 } else { points }
 }
